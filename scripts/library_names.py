@@ -60,16 +60,16 @@ HALLMARK = {
 # Words that no known name spells for us, mostly ones that WikiPathways identifiers run together.
 _EXTRA_WORDS = """
 10q11.21q11.23 11p11.2 13q12.12 16p12.2 16p13.11 17p13.3 2q11.2 2q21.1 4p16.3 7q11.23 8p23.1 8q11.23
-1-deoxyceramides 1-deoxysphingoid 3-kinase 520kb Alstrom anti-inflammatory Bardet-Biedl BCR-ABL beta-oxidation
-BioCarta bowel cBAF CDK-beta-catenin cytokine-cytokine dengue-2 DNAJB1-PRKACA Dravet Duchenne EGF/EGFR esBAF
-epithelial-to-mesenchymal factor-beta Fanconi flow GLP-1 Hippo-YAP Hippo host-cell Huntington's IEMs IMDs
-iron-sulfur JAK-STAT KHK-C/KHK-A Kleefstra lncRNA load map miR-15/16 N-glycan nBAF ncBAF ncRNAs NetPath
-netrin-UNC5B non-mutational npBAF omega-3 omega-3-fatty omega-6-fatty one-carbon p.R183Q PI3K-AKT PI3K-AKT-mTOR
-PI3K-AKT-mTOR-signaling piRNAs PKC-gamma port-wine post-COVID Potocki-Lupski PtdIns(4,5)P2 RANKL/RANK Rb-E2F1
-Rett RIG-I-like Rubinstein-Taybi Smith-Magenis TNF-alpha Toll-like triple-negative UPRmt urotensin-II
-VEGFA-VEGFR2 Warburg Wnt/beta-catenin Yersinia YopJ up Ub Th17 ID TWEAK ARNTL milk hair past
-COVID-19 Leloir anemia angiotensinogen lineages phenotype vein weak
-""".split()  # fmt: skip
+1-deoxyceramides 1-deoxysphingoid 3-kinase 520kb Alstrom anti-inflammatory Bardet-Biedl BCR-ABL
+beta-oxidation BioCarta bowel cBAF CDK-beta-catenin cytokine-cytokine dengue-2 DNAJB1-PRKACA Dravet Duchenne
+EGF/EGFR esBAF epithelial-to-mesenchymal factor-beta Fanconi flow GLP-1 Hippo-YAP Hippo host-cell
+Huntington's IEMs IMDs iron-sulfur JAK-STAT KHK-C/KHK-A Kleefstra lncRNA load map miR-15/16 N-glycan nBAF
+ncBAF ncRNAs NetPath netrin-UNC5B non-mutational npBAF omega-3 omega-3-fatty omega-6-fatty one-carbon
+p.R183Q PI3K-AKT PI3K-AKT-mTOR PI3K-AKT-mTOR-signaling piRNAs PKC-gamma port-wine post-COVID Potocki-Lupski
+PtdIns(4,5)P2 RANKL/RANK Rb-E2F1 Rett RIG-I-like Rubinstein-Taybi Smith-Magenis TNF-alpha Toll-like
+triple-negative UPRmt urotensin-II VEGFA-VEGFR2 Warburg Wnt/beta-catenin Yersinia YopJ up Ub Th17 ID TWEAK
+ARNTL milk hair past COVID-19 Leloir anemia angiotensinogen lineages phenotype vein weak
+"""
 _EXTRA_PHRASES = {
     "A": "A",
     "DN": "down",
@@ -100,7 +100,7 @@ def learn_spellings(
     described = _most_common_spellings(gene_descriptions)
     spellings |= {key: word for key, word in described.items() if key.isalpha() and key not in symbols}
     spellings |= _most_common_spellings(names)
-    spellings |= {_squashed(word): word for word in _EXTRA_WORDS} | _EXTRA_PHRASES
+    spellings |= {_squashed(word): word for word in _EXTRA_WORDS.split()} | _EXTRA_PHRASES
     return dict(sorted(spellings.items()))
 
 

@@ -13,10 +13,11 @@ SPELLINGS_FILE = "spellings.json.gz"
 _LONGEST_PHRASE = 4
 _LONGEST_ACRONYM = 4
 # These hang on the word before ("p53-mediated"), unless a preposition follows ("mediated by").
-_SUFFIXES = (
-    "activated associated containing controlled coupled dependent derived independent induced "
-    "like mediated regulated related releasing stimulated stimulating targeted triggered"
-).split()  # fmt: skip
+_SUFFIXES = [
+    "activated", "associated", "containing", "controlled", "coupled", "dependent", "derived", "independent",
+    "induced", "like", "mediated", "regulated", "related", "releasing", "stimulated", "stimulating",
+    "targeted", "triggered",
+]  # fmt: skip
 _JOINING_WORDS = {"a", "and", "by", "for", "from", "in", "of", "on", "or", "the", "to", "via", "with"}
 _CHROMOSOME_BAND = re.compile(r"\d{1,2}([PQ]\d+)+")
 _ACCESSION = re.compile(r"WP\d+")

@@ -1,0 +1,57 @@
+"""Answers on disk, one small file each, written as they arrive so that a kill loses none."""
+
+import hashlib
+import time
+from contextlib import suppress
+
+from pydantic import Field
+
+from arise_core.documents import write_file
+from arise_core.errors import InputError
+from arise_core.oracles.language.prompts import to_json
+from arise_core.oracles.language.replies import REFUSED
+from arise_core.oracles.protocol import Frozen, Usage
+from arise_core.paths import home
+
+_MISHAP_SECONDS = 24 * 3600
+
+
+class Entry(Frozen):
+    reply: str = ""
+    failure: str | None = None
+    # What it cost, until that has been reported in an answer, and the oracle that paid.
+    unreported: Usage | None = None
+    payer: str = ""
+    time: float = Field(default_factory=time.time)
+
+
+class AnswerCache:
+    def __init__(self, *identity: object) -> None:
+        self.folder = home() / "answers"
+        self._identity = identity
+        # What the disk would not take. A full or read-only disk must not lose a paid answer.
+        self._unsaved: dict[str, Entry] = {}
+
+    def key(self, *question: object) -> str:
+        return hashlib.sha256(to_json([self._identity, question]).encode(errors="replace")).hexdigest()
+
+    def get(self, key: str) -> Entry | None:
+        try:
+            entry = self._unsaved.get(key) or Entry.model_validate_json((self.folder / key).read_bytes())
+        except (OSError, ValueError):
+            return None
+        # A model would refuse again, but one garbled reply should not blank a pathway for good.
+        is_mishap = entry.failure not in (None, REFUSED)
+        return None if is_mishap and time.time() - entry.time > _MISHAP_SECONDS else entry
+
+    def put(self, key: str, entry: Entry) -> None:
+        try:
+            write_file(self.folder / key, entry.model_dump_json().encode())
+            self._unsaved.pop(key, None)
+        except InputError:
+            self._unsaved[key] = entry
+
+    def forget(self, key: str) -> None:
+        self._unsaved.pop(key, None)
+        with suppress(OSError):
+            (self.folder / key).unlink()

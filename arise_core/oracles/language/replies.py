@@ -1,0 +1,94 @@
+"""From a model's text to validated answers. A server's promise to follow the schema is not relied on."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic_core import from_json
+
+from arise_core.oracles.language.matching import match_pathway
+from arise_core.oracles.language.prompts import query_label, to_json
+from arise_core.oracles.protocol import MAX_NAMED, Dropped, Named, Query
+
+REFUSED = "the model refused to answer"
+CUT_SHORT = "the reply was cut short"
+GARBAGE = "the reply was not in the format asked for"
+
+_THINKING = re.compile(r"^.*</think>", re.DOTALL)
+_LONGEST_NAME = 1000
+_LONGEST_GENE = 50
+
+
+class _Claim(BaseModel):
+    pathway: str
+    genes: list[str] = []
+
+
+class _GeneList(BaseModel):
+    genes: list[str]
+
+
+_CLAIMS = TypeAdapter(list[_Claim])
+
+
+def split_forward(text: str, count: int) -> list[str | None]:
+    """Each query's own part of a reply. One that is missing or malformed is None, never an empty answer."""
+    content = _json_object(text)
+    parts: list[str | None] = []
+    for position in range(count):
+        try:
+            claims = _CLAIMS.validate_python(content.get(query_label(position)))
+            parts.append(_CLAIMS.dump_json(claims).decode())
+        except ValidationError:
+            parts.append(None)
+    return parts
+
+
+def split_reverse(text: str, count: int) -> list[str | None]:
+    try:
+        return [to_json(_GeneList.model_validate(_json_object(text)).model_dump())] * count
+    except ValidationError:
+        return [None] * count
+
+
+def read_forward(part: str, query: Query) -> tuple[tuple[Named, ...], Dropped]:
+    asked = {gene.casefold(): gene for gene in query.genes} | {gene: gene for gene in query.genes}
+    cited: dict[str, dict[str, None]] = {}
+    unknown = duplicates = foreign = 0
+    for claim in _CLAIMS.validate_json(part):
+        pathway = match_pathway(claim.pathway[:_LONGEST_NAME], query.choices)
+        if pathway is None:
+            unknown += 1
+        elif pathway in cited:
+            duplicates += 1
+        elif len(cited) < MAX_NAMED:
+            written = claim.genes if asked.keys() >= set(claim.genes) else _separate(claim.genes)
+            genes = [asked.get(gene) or asked.get(gene.casefold()) for gene in written]
+            cited[pathway] = dict.fromkeys(filter(None, genes))
+            foreign += genes.count(None)
+            duplicates += len(genes) - genes.count(None) - len(cited[pathway])
+    named = tuple(Named(pathway=pathway, genes=tuple(genes)) for pathway, genes in cited.items())
+    return named, Dropped(unknown_pathways=unknown, duplicates=duplicates, foreign_genes=foreign)
+
+
+def read_reverse(part: str, size: int) -> tuple[str, ...]:
+    genes: dict[str, str] = {}
+    for gene in _separate(_GeneList.model_validate_json(part).genes):
+        if len(gene) <= _LONGEST_GENE:
+            genes.setdefault(gene.casefold(), gene)
+    return tuple(genes.values())[:size]
+
+
+def _separate(strings: Iterable[str]) -> list[str]:
+    """Some models put several genes in one string."""
+    return [gene for text in strings for piece in re.split("[,;]", text) if (gene := piece.strip())]
+
+
+def _json_object(text: str) -> dict[str, Any]:
+    """The object in a reply, which may come after some thinking or inside a code fence."""
+    text = _THINKING.sub("", text)
+    try:
+        return from_json(text[text.index("{") : text.rindex("}") + 1])
+    except ValueError:
+        return {}
