@@ -10,7 +10,8 @@ from arise_core.oracles.protocol import Pathway
 _GREEK = str.maketrans({"α": " alpha ", "β": " beta ", "γ": " gamma ", "δ": " delta ", "κ": " kappa "})
 _SOURCE_PREFIX = re.compile(r"^\W*(?:\d+[.)] )?(?:(?:hallmark|reactome|wp|gobp|kegg)[_: ]+)?")
 _FILLER = {"the", "of", "by", "via", "and", "pathway", "signaling", "gene", "set", "hallmark"}
-_SAME_WORD = {"dn": "down", "kappa": "k", "kappab": "kb"}
+_SAME_WORD = {"dn": "down"}
+_KAPPA_B = re.compile(r"kappa\W*b\b")
 _SPELLING = [(r"[ao]e", "e"), (r"our$", "or"), (r"is(?=ation|ed$)", "iz"), (r"(.)\1", r"\1"), (r"s$", "")]
 _SHORTEST_RESPELLED = 5
 _SHORTEST_MISTYPED = 8
@@ -29,6 +30,7 @@ def match_pathway(written: str, choices: Sequence[Pathway]) -> str | None:
 @lru_cache(maxsize=4096)
 def _words(text: str) -> tuple[str, ...]:
     text = _SOURCE_PREFIX.sub("", unicodedata.normalize("NFKC", text).casefold().translate(_GREEK))
+    text = _KAPPA_B.sub("kb", text)
     # A final plus sign tells "CD4+" from "CD4-".
     return tuple(_SAME_WORD.get(word, word) for word in re.findall(r"[^\W_]+\+?", text))
 
