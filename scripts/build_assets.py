@@ -5,11 +5,16 @@ from pathlib import Path
 import click
 import gene_assets
 import library_assets
+import prior_assets
 
 from arise_core.paths import ASSETS
 
 # Each step reads what the one before it wrote.
-STEPS = {"gene tables and examples": gene_assets.build, "libraries": library_assets.build}
+STEPS = {
+    "gene tables and examples": gene_assets.build,
+    "libraries": library_assets.build,
+    "priors": prior_assets.build,
+}
 
 
 @click.command(help=__doc__)

@@ -1,0 +1,53 @@
+"""What the oracle says about random genes, beside what it says about the user's."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from arise_core.engine.record import Round
+from arise_core.engine.study import Study
+
+_FEWEST_DECOYS = 4
+_FEWEST_QUERIES = 8
+_CLEARLY_BETTER = 0.15
+
+
+@dataclass(frozen=True)
+class Habits:
+    subject: str
+    decoys: int
+    decoys_answered: int
+    queries: int
+    queries_answered: int
+    # Pathway ids named for more than one decoy, with how often, most often first.
+    favourites: dict[str, int]
+
+    @property
+    def summary(self) -> str:
+        if not self.decoys:
+            return ""
+        return (
+            f"{self.subject} named a pathway for {self.decoys_answered} of {self.decoys} random lists, "
+            f"and for {self.queries_answered} of {self.queries} queries from your genes."
+        )
+
+    @property
+    def no_better_than_decoys(self) -> bool:
+        """Silence on both is no fault of the oracle: the list may hold nothing."""
+        if self.decoys < _FEWEST_DECOYS or self.queries < _FEWEST_QUERIES or self.decoys_answered < 2:
+            return False
+        return self.queries_answered / self.queries < self.decoys_answered / self.decoys + _CLEARLY_BETTER
+
+
+def measure_habits(study: Study, rounds: Sequence[Round]) -> Habits:
+    decoys = [played.answer.named for played in rounds if played.kind == "decoy" and not played.failed]
+    queries = [played.answer.named for played in rounds if played.is_trial]
+    named = Counter(found.pathway for answer in decoys for found in answer)
+    return Habits(
+        subject="This model" if study.oracle.is_language_model else "The simulated oracle",
+        decoys=len(decoys),
+        decoys_answered=sum(map(bool, decoys)),
+        queries=len(queries),
+        queries_answered=sum(map(bool, queries)),
+        favourites={pathway: times for pathway, times in named.most_common() if times > 1},
+    )

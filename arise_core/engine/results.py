@@ -1,0 +1,116 @@
+"""The results table: every tested pathway with its numbers, its status and the reason."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from arise_core.engine.ledger import Ledger
+from arise_core.stats.list_check import benjamini_hochberg
+
+_DIRECTIONS = {"up": "up", "down": "down", "both": "mixed", "all": "none"}
+
+
+def results_table(ledger: Ledger, *, finished: bool) -> pd.DataFrame:
+    study = ledger.study
+    family, table = study.family, study.genes.table
+    everyone = np.arange(len(family))
+    chosen = table["chosen"].to_numpy(dtype=bool)
+    on_side = np.array([ledger.sets @ (side.gene_weights > 0) for side in study.sides])[ledger.side, everyone]
+    expected = ledger.sizes * np.array([len(side.genes) for side in study.sides])[ledger.side] / len(chosen)
+    directions = np.array([_DIRECTIONS[side.name] for side in study.sides])[ledger.side]
+    symbols = np.array(family.genes, dtype=object)
+    listed = [members[chosen[members]] for members in ledger.members]
+
+    p_answers, named = np.ones(len(family)), np.zeros(len(family), dtype=int)
+    for pathway in ledger.hits:
+        p_answers[pathway], named[pathway] = ledger.p_answers(pathway), len(ledger.counted_hits(pathway))
+    low, high = ledger.intervals(range(len(family)))
+    classical = ~np.isnan(study.classical_p)
+    q_classical = np.full(len(family), np.nan)
+    q_classical[classical] = benjamini_hochberg(study.classical_p[classical])
+
+    def going(way: str) -> Any:
+        return (ledger.sets @ (chosen & (table["direction"] == way).to_numpy(dtype=bool))).astype(int)
+
+    results = pd.DataFrame(
+        {
+            "pathway": family.ids,
+            "name": family.names,
+            "status": ledger.status.tolist(),
+            "direction": np.where(on_side > 0, directions, "none").tolist(),
+            "overlap": [len(genes) for genes in listed],
+            "n_up": going("up"),
+            "n_down": going("down"),
+            "set_size": ledger.sizes,
+            "fold_enrichment": np.divide(on_side, expected, out=np.zeros(len(family)), where=expected > 0),
+            "p_list": ledger.p_list,
+            "q_list": ledger.q_list,
+            "q_library": benjamini_hochberg(study.list_check.p),
+            "p_answers": p_answers,
+            "ci_low": low,
+            "ci_high": high,
+            "base_rate": ledger.base_rates,
+            "genes": [symbols[genes].tolist() for genes in listed],
+            "covered_by": [
+                family.ids[ledger.covered_by[p]] if p in ledger.covered_by else "" for p in everyone
+            ],
+            "times_named": named,
+            "trials": [ledger.counted_trials(pathway) for pathway in range(len(family))],
+            "plays": ledger.plays,
+            "oracle_genes": ledger.sizes - family.sizes,
+            "p_classical": study.classical_p,
+            "q_classical": q_classical,
+            "url": family.urls,
+        }
+    )
+    rows = list(results.itertuples())
+    results.insert(3, "reason", [_reason(row, ledger, finished) for row in rows])
+    results["versus_classical"] = [_versus_classical(row, study.settings.alpha) for row in rows]
+    order = np.lexsort((-results["fold_enrichment"], ledger.p_list, ledger.status != "enriched"))
+    return results.iloc[order].reset_index(drop=True)
+
+
+def _reason(row: Any, ledger: Ledger, finished: bool) -> str:
+    settings = ledger.study.settings
+    held = f"Your list has {row.overlap} of its {row.set_size} genes"
+    if row.status == "untested":
+        return f"Only {row.set_size} of its genes are known in your background; a test needs {settings.min_set_size}."
+    if row.status == "not_enriched":
+        return f"{held}, which a random list could match (q = {row.q_list:.2g})."
+    if settings.list_check:
+        held += f", more than chance (q = {row.q_list:.2g})"
+    if row.status == "covered":
+        return f"{held}, but {ledger.study.family.names[ledger.covered_by[row.Index]]} accounts for most of them."
+    named = f"{row.times_named} of {row.trials} queries"
+    if row.status == "enriched":
+        return f"{held}, and the oracle named it in {named}, more often than chance."
+    if row.status == "unconfirmed":
+        return f"{held}, but the oracle did not back it: it was named in {named}."
+    if ledger.failed_plays[row.Index] >= settings.patience:
+        return f"{held}, but the oracle gave no usable answer to its queries."
+    return f"{held}, " + (
+        "but the run ended before it was decided." if finished else "and it is not yet decided."
+    )
+
+
+def _versus_classical(row: Any, alpha: float) -> str:
+    """What ARISE kept, dropped or added, beside a hypergeometric test of the pooled list, and why."""
+    passes = row.q_list <= alpha
+    if row.q_classical <= alpha:
+        if row.status == "not_enriched":
+            return "Dropped: not significant once gene ranks and directions count"
+        return {
+            "enriched": "Both call it",
+            "covered": "Folded into a call that shares its genes",
+            "unconfirmed": "Dropped: the oracle did not back it",
+        }.get(row.status, "Significant for both; not yet decided")
+    if row.status != "enriched":
+        return "Significant only in ARISE's list check" if passes else "Neither calls it"
+    if not passes:
+        return "Added: on the oracle's word alone"
+    if row.q_library > alpha:
+        return "Added: the oracle supplied genes that the library lacks"
+    if row.direction in ("up", "down"):
+        return f"Added: it stands out among the strongest {row.direction} genes"
+    return "Added: its genes rank high in your list"

@@ -1,0 +1,52 @@
+"""Drawing a query's genes."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arise_core.engine.sides import Side
+from arise_core.knowledge.mapping import Mapping
+
+# A random list puts at most about this many of the chosen pathway's genes in its query. Any more, and
+# chance alone would get the pathway named.
+CHANCE_MEMBERS = 2.0
+
+
+def tilt(mapping: Mapping, pathway: int | None, query_size: int) -> NDArray[np.float64]:
+    """How much likelier each background gene is to be drawn when the query is for `pathway`."""
+    weights = np.ones(mapping.genes)
+    if pathway is not None:
+        genes, affinity = mapping.affinity(pathway)
+        if len(genes):
+            boost = max(1.0, CHANCE_MEMBERS * mapping.genes / (query_size * max(affinity.sum(), 1.0)))
+            weights[genes] += (boost - 1) * affinity
+    return weights
+
+
+def draw(
+    genes: NDArray[np.intp], weights: NDArray[np.float64], size: int, rng: np.random.Generator
+) -> NDArray[np.intp]:
+    """`size` genes by weight, without replacement and shuffled. With too few, all of them.
+
+    Each gene waits an exponential time at its own rate, and the first to arrive are drawn.
+    """
+    if len(genes) > size:
+        genes = genes[np.sort(np.argpartition(rng.exponential(size=len(genes)) / weights, size)[:size])]
+    return rng.permutation(genes)
+
+
+def draw_query(
+    side: Side, tilted: NDArray[np.float64], size: int, rng: np.random.Generator
+) -> NDArray[np.intp]:
+    return draw(side.genes, side.weights * tilted[side.genes], size, rng)
+
+
+def perturb(
+    query: NDArray[np.intp], side: Side, tilted: NDArray[np.float64], rng: np.random.Generator
+) -> NDArray[np.intp]:
+    """The query with a quarter of its genes swapped for others of the side, as far as there are others."""
+    swapped = len(query) // 4
+    weights = side.gene_weights * tilted
+    weights[query] = 0
+    spare = side.genes[weights[side.genes] > 0]
+    kept = rng.permutation(query)[swapped:]
+    return rng.permutation(np.concatenate([kept, draw(spare, weights[spare], swapped, rng)]))

@@ -1,0 +1,108 @@
+"""DUETS applied to pathways: which one the next query is drawn for, and what an answer is worth."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arise_core.duets import Consultation, Duets, GraphExpert, MetaExpert, NoiseExpert
+from arise_core.engine.beliefs import Beliefs
+from arise_core.engine.record import Advice, Round
+from arise_core.engine.settings import Settings
+from arise_core.engine.study import Study
+from arise_core.knowledge.family import positions
+from arise_core.knowledge.similarity import closed_world, open_world
+
+# The experts weigh this many pathways in a round: the strongest after a warm start, else a random sample.
+_WARM_ARMS = 30
+_COLD_ARMS = 300
+_RECORDED_ADVICE = 5
+
+
+def losses(
+    named: NDArray[np.bool_],
+    confidence: NDArray[np.float64],
+    relevance: NDArray[np.float64],
+    settings: Settings,
+) -> NDArray[np.float64]:
+    """Equation 6. As printed it gives a confident hit the highest loss; as a reward, the lowest."""
+    absent = ~named * relevance * settings.absence_confidence
+    if settings.loss == "printed":
+        return named * confidence + absent
+    return (1 - (named * confidence - absent)) / 2
+
+
+class Selector:
+    def __init__(self, study: Study, beliefs: Beliefs) -> None:
+        self._study, self._beliefs = study, beliefs
+        settings, arms = study.settings, len(study.family)
+        # The loss of a pathway on which a round has no bearing.
+        neutral = 0.5 if settings.loss == "reward" else 0.0
+        self.duets = Duets(
+            GraphExpert(
+                arms,
+                rate=settings.graph_rate,
+                exploration=settings.graph_exploration,
+                smoothing=settings.graph_smoothing,
+                baseline=neutral,
+            ),
+            NoiseExpert(
+                arms,
+                rate=settings.noise_rate,
+                forgetting=settings.noise_forgetting,
+                first_estimate=1 - neutral,
+                baseline=neutral,
+            ),
+            MetaExpert(rate=settings.meta_rate, share=settings.meta_share),
+            fixed_noise_weight={"graph": 0.0, "noise": 1.0}.get(settings.policy),
+        )
+
+    def choose(self, candidates: NDArray[np.intp], rng: np.random.Generator) -> tuple[int, Consultation]:
+        """`candidates` come strongest first."""
+        settings = self._study.settings
+        if settings.warm_start and settings.policy != "uniform":
+            arms = candidates[:_WARM_ARMS]
+            head_start = -settings.head_start * np.log(np.arange(len(arms)) + 1.0)
+        else:
+            arms = rng.permutation(candidates)[:_COLD_ARMS]
+            head_start = np.zeros(len(arms))
+        edge_chances = self._beliefs.graph.edge_chances(arms.tolist())
+        advice = self.duets.consult(arms, edge_chances, self._quality(arms), rng, head_start)
+        if settings.policy in ("uniform", "strongest"):
+            return int(arms[0]), advice
+        return int(rng.choice(arms, p=advice.mixed)), advice
+
+    def learn(self, advice: Consultation, played: Round) -> None:
+        family = self._study.family
+        is_arm = advice.arms == family.index.get(played.arm or "", -1)
+        if played.failed or not is_arm.any():
+            return
+        hits = {family.index[hit.pathway]: hit.confidence for hit in played.hits}
+        confidence = np.array([hits.get(arm, np.nan) for arm in advice.arms.tolist()])
+        posterior = self._beliefs.mapping.posterior(positions(played.genes, family.gene_index), advice.arms)
+        # The query was drawn for the arm, so silence counts against it whatever genes came up.
+        relevance = np.where(is_arm, 1.0, posterior)
+        loss = losses(~np.isnan(confidence), np.nan_to_num(confidence), relevance, self._study.settings)
+        self.duets.learn(advice, int(is_arm.argmax()), loss)
+
+    def summary(self, advice: Consultation, arm: int, candidates: int) -> Advice:
+        ids = [self._study.family.ids[pathway] for pathway in advice.arms]
+
+        def leading(chances: NDArray[np.float64]) -> dict[str, float]:
+            first = np.argsort(-chances, kind="stable")[:_RECORDED_ADVICE]
+            return {ids[place]: round(float(chances[place]), 4) for place in first}
+
+        return Advice(
+            candidates=candidates,
+            graph=leading(advice.graph),
+            noise=leading(advice.noise),
+            noise_weight=round(advice.noise_weight, 4),
+            dominating=tuple(ids[place] for place in advice.dominating),
+            arm_chance=round(float(advice.mixed[advice.arms == arm][0]), 4),
+        )
+
+    def _quality(self, arms: NDArray[np.intp]) -> NDArray[np.float64]:
+        settings, mapping = self._study.settings, self._beliefs.mapping
+        if settings.similarity == "closed":
+            return closed_world(mapping, arms, settings.query_size)
+        # Equation 5 has no scale of its own. Measure it against a query drawn for the target itself.
+        gain = open_world(mapping, arms, settings.query_size)
+        return np.minimum(gain / np.diag(gain), 1.0)

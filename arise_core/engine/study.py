@@ -1,0 +1,126 @@
+"""A run's inputs, and all that is fixed before the first query."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib import metadata
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arise_core import __version__
+from arise_core.engine.chance import naming_rates
+from arise_core.engine.settings import Settings
+from arise_core.engine.sides import ListCheck, Side, check_list, classical_test, make_sides
+from arise_core.errors import InputError
+from arise_core.inputs.gene_list import GeneList
+from arise_core.knowledge.family import Family
+from arise_core.knowledge.graph import GraphPrior
+from arise_core.knowledge.library import Library
+from arise_core.knowledge.priors import FamilyPriors, Priors
+from arise_core.oracles.protocol import Frozen, OracleInfo
+
+
+class LibraryInfo(Frozen):
+    key: str
+    title: str
+    version: str
+    # Sets in the library, before those outside the size limits were left out.
+    sets: int
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """`settings.extend_sets` and `settings.batch_size` are settled here, and never None."""
+
+    genes: GeneList
+    library: LibraryInfo
+    family: Family
+    priors: FamilyPriors
+    settings: Settings
+    oracle: OracleInfo
+    # The fields of a `Simulation` or a `ModelConfig`, from which the oracle can be built again. No key.
+    oracle_settings: dict[str, Any]
+    sides: tuple[Side, ...]
+    list_check: ListCheck
+    classical_p: NDArray[np.float64]
+    base_rates: NDArray[np.float64]
+    versions: dict[str, str]
+
+    @property
+    def offline(self) -> bool:
+        return self.oracle.name == "offline"
+
+    @property
+    def query_size(self) -> int:
+        return min(self.settings.query_size, len(self.sides[-1].genes))
+
+    @cached_property
+    def side_index(self) -> dict[str, int]:
+        return {side.name: number for number, side in enumerate(self.sides)}
+
+    @cached_property
+    def graph_prior(self) -> GraphPrior:
+        return GraphPrior(self.family.matrix, self.priors.matrix)
+
+
+def cut_family(genes: GeneList, library: Library, settings: Settings) -> Family:
+    """An oracle that can extend sets may yet bring a small set or a bare name up to size."""
+    smallest = 0 if settings.extend_sets else settings.min_set_size
+    family = Family.cut(library, genes.background, smallest=smallest, largest=settings.max_set_size)
+    if not len(family):
+        raise InputError(
+            f"No set of {library.title} has between {settings.min_set_size} and {settings.max_set_size} "
+            f"genes among the {len(genes.table):,} background genes. Check that the library is for this "
+            "species and uses gene ids, or use a larger background."
+        )
+    return family
+
+
+def make_study(
+    genes: GeneList,
+    library: Library,
+    family: Family,
+    priors: Priors,
+    settings: Settings,
+    oracle: OracleInfo,
+    oracle_settings: dict[str, Any],
+) -> Study:
+    sides = make_sides(genes)
+    if not sides:
+        raise InputError("The list has no genes. Loosen the thresholds, or take the top genes with --top.")
+    family_priors = FamilyPriors.cut(priors, family)
+    too_small = family.sizes < settings.min_set_size
+    p, side = check_list(sides, family.matrix)
+    if settings.null == "posterior":
+        base_rates = family_priors.base_rates
+    else:
+        query_size = min(settings.query_size, len(sides[-1].genes))
+        rates = naming_rates(family.sizes, len(family.genes), query_size, offline=oracle.name == "offline")
+        base_rates = np.where(too_small, min(1 / len(family), 0.01), rates)
+    return Study(
+        genes=genes,
+        library=LibraryInfo(
+            key=library.key,
+            title=library.title,
+            version=library.version,
+            sets=len(library.sets),
+            notes=library.notes,
+        ),
+        family=family,
+        priors=family_priors,
+        settings=settings,
+        oracle=oracle,
+        oracle_settings=oracle_settings,
+        sides=sides,
+        list_check=ListCheck(np.where(too_small, 1.0, p), side),
+        classical_p=np.where(too_small, np.nan, classical_test(sides[-1], family.matrix)),
+        base_rates=base_rates,
+        versions=_versions(),
+    )
+
+
+@cache
+def _versions() -> dict[str, str]:
+    return {"arise": __version__} | {name: metadata.version(name) for name in ("numpy", "scipy", "pandas")}
