@@ -1,0 +1,71 @@
+"""The look that all figures share, and text that is safe to put in one."""
+
+import html
+import textwrap
+from typing import NamedTuple
+
+import plotly.graph_objects as go
+
+FONT = '"Source Sans", "Source Sans Pro", "Helvetica Neue", Arial, sans-serif'
+TRANSPARENT = "rgba(0,0,0,0)"
+
+
+class Ink(NamedTuple):
+    text: str
+    muted: str
+    grid: str
+    surface: str
+
+
+def ink(dark: bool) -> Ink:
+    if dark:
+        return Ink(text="#E4E7EB", muted="#9AA3AF", grid="#2E343D", surface="#1B1F26")
+    return Ink(text="#22272E", muted="#667080", grid="#E6E9ED", surface="#FFFFFF")
+
+
+def styled(figure: go.Figure, dark: bool) -> go.Figure:
+    """Give the figure the shared look. What it has set itself, such as a margin, stays."""
+    colours = ink(dark)
+    axis = {
+        "gridcolor": colours.grid,
+        "linecolor": colours.grid,
+        "zerolinecolor": colours.grid,
+        "automargin": True,
+        "title": {"standoff": 8, "font": {"size": 13, "color": colours.muted}},
+    }
+    defaults = {
+        "xaxis": axis,
+        "yaxis": axis,
+        "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+        "hovermode": "closest",
+        "hoverlabel": {
+            "bgcolor": colours.surface,
+            "bordercolor": colours.muted,
+            "font": {"family": FONT, "color": colours.text},
+            "align": "left",
+        },
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+    }
+    # Streamlit's own chart overrides a template's colours, so these are set on the figure.
+    return figure.update_layout(
+        template={"layout": defaults},
+        font={"family": FONT, "size": figure.layout.font.size or 13, "color": colours.text},
+        paper_bgcolor=TRANSPARENT,
+        plot_bgcolor=TRANSPARENT,
+    )
+
+
+def shorten(text: str, width: int) -> str:
+    """Cut from the middle: pathway names often differ only at their ends. Not escaped."""
+    text = " ".join(text.split())
+    if len(text) <= width:
+        return text
+    tail = (width - 1) // 3
+    return text[: width - 1 - tail].rstrip() + "…" + text[len(text) - tail :].lstrip()
+
+
+def label(text: str, width: int = 40, lines: int = 1) -> str:
+    """The text in at most `lines` lines of `width` characters, with markup escaped for Plotly."""
+    wrapped = textwrap.wrap(text, width) if lines > 1 else [text]
+    kept = [*wrapped[: lines - 1], shorten(" ".join(wrapped[lines - 1 :]), width)]
+    return "<br>".join(html.escape(line, quote=False) for line in kept if line)
