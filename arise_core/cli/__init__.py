@@ -27,5 +27,16 @@ class _Commands(click.Group):
 
 @click.group(cls=_Commands, invoke_without_command=True)
 @click.version_option(__version__)
-def main() -> None:
+@click.option(
+    "--port", type=click.IntRange(1, 65535), help="The dashboard's port.  [default: 8501, or the next]"
+)
+@click.option("--no-browser", is_flag=True, help="Do not open the dashboard in a browser.")
+@click.option("--shared", is_flag=True, help="Serve a class: keep visitors apart, and limit what each holds.")
+@click.option("--host", default="127.0.0.1", help="With --shared, the address to listen on, such as 0.0.0.0.")
+@click.pass_context
+def main(ctx: click.Context, port: int | None, no_browser: bool, shared: bool, host: str) -> None:
     """Pathway enrichment that shows its reasoning. With no command, opens the dashboard."""
+    if ctx.invoked_subcommand is None:
+        from arise_core.cli.serve import serve
+
+        serve(host=host, port=port, browser=not no_browser, shared=shared)

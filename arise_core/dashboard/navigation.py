@@ -1,0 +1,23 @@
+"""The script that Streamlit runs for every page."""
+
+import streamlit as st
+
+from arise_core.dashboard import session
+from arise_core.dashboard.text import plain
+from arise_core.dashboard.theme import ICON, apply_theme
+from arise_core.errors import AriseError
+
+# The pages have no icons: the browser would fetch each from Google for the tab.
+_PAGES = ("data", "run", "results", "explain", "learn")
+
+page = st.navigation(
+    [st.Page(session.script(name), title=name.title(), default=name == "data") for name in _PAGES],
+    position="top",
+)
+st.set_page_config(page_title=f"{page.title} · ARISE", page_icon=str(ICON), layout="wide")
+apply_theme()
+session.keep_run_in_address()
+try:
+    page.run()
+except AriseError as error:
+    st.error(plain(str(error)), icon=":material/error:")

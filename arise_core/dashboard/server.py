@@ -1,0 +1,48 @@
+"""The Streamlit server's settings, the same for `arise` and `streamlit run app.py`."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from starlette.middleware import Middleware
+from streamlit import config
+
+from arise_core.dashboard.gate import Gate
+from arise_core.dashboard.limits import MB, is_shared, limits
+from arise_core.dashboard.theme import THEME_OPTIONS
+
+NAVIGATION = Path(__file__).with_name("navigation.py")
+MIDDLEWARE = [Middleware(Gate)]
+
+
+def configure() -> None:
+    """Under `streamlit run`, fill in the options that the user has not set."""
+    for name, value in _options(st.get_option("server.address")).items():
+        if not config.is_manually_set(name):
+            config.set_option(name, value)
+
+
+def run(host: str, port: int) -> None:
+    fixed = {"server.address": host, "server.port": port, "logger.hideWelcomeMessage": True}
+    with suppress(KeyboardInterrupt):
+        st.App(NAVIGATION, middleware=MIDDLEWARE).run(config=_options(host) | fixed)
+
+
+def _options(host: str | None) -> dict[str, Any]:
+    options = THEME_OPTIONS | {
+        "server.headless": True,
+        "server.fileWatcherType": "none",
+        "server.maxUploadSize": limits().upload_bytes // MB,
+        "browser.gatherUsageStats": False,
+        "client.toolbarMode": "minimal",
+        "client.showErrorLinks": False,
+        "client.showErrorDetails": "none" if is_shared() else "full",
+        "runner.magicEnabled": False,
+        # A full collection after every tick of a live chart would stall all tabs.
+        "runner.postScriptGC": False,
+    }
+    if host in ("127.0.0.1", "localhost", "::1") and not is_shared():
+        # Otherwise a web site could point a name of its own at this machine, and read the saved runs.
+        options["server.allowedHosts"] = ["127.0.0.1", "localhost", "::1"]
+    return options

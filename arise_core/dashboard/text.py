@@ -1,0 +1,38 @@
+"""Text that every page shows in the same way."""
+
+import re
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+if TYPE_CHECKING:
+    from arise_core.engine.run import Run
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>#|~$&]|:(?=\S)|^[-+=]|(?<=\d)[.)](?= )")
+# Streamlit finds links, emoji, icons and arrows after escapes are undone. An invisible joiner hides them.
+_FOUND_LATER = re.compile(
+    r":(?=//|[\w+/-]+:)|www(?=\.)|(?<=\S)@|<(?=[-=])|-(?=[->])|[>~](?==)", flags=re.IGNORECASE
+)
+
+
+def plain(text: object) -> str:
+    """Text from a user or a model, made to show as it is, on one line, wherever Streamlit reads Markdown."""
+    line = _FOUND_LATER.sub("\\g<0>\u2060", " ".join(str(text).split()))
+    return _MARKUP.sub(r"\\\g<0>", line)
+
+
+def run_header(run: "Run") -> None:
+    """What was analysed and with what, and all that must be said wherever results appear."""
+    study = run.study
+    parts = [f":material/description: {plain(study.genes.source)}"]
+    if study.genes.conditions:
+        parts.append(f":material/compare_arrows: {plain(' against '.join(study.genes.conditions))}")
+    parts.append(f":material/library_books: {plain(study.library.title)}")
+    parts.append(f":material/forum: {plain(study.oracle.label)}")
+    st.caption(" &emsp; ".join(parts))
+    for warning in run.warnings:
+        st.warning(plain(warning), icon=":material/warning:")
+
+
+def is_dark() -> bool:
+    return st.context.theme.type == "dark"

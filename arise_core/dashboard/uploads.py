@@ -1,0 +1,78 @@
+"""Uploaded files, held by the server within a limit.
+
+Streamlit's own uploader forgets a file when the page changes, yet keeps its bytes while the tab is open.
+"""
+
+import hashlib
+from collections import OrderedDict
+from threading import Lock
+from typing import TYPE_CHECKING
+
+import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from arise_core.dashboard.limits import limits
+from arise_core.dashboard.text import plain
+
+if TYPE_CHECKING:
+    from arise_core.inputs import Upload
+
+# By digest, least recently used first.
+_held: OrderedDict[str, bytes] = OrderedDict()
+_lock = Lock()
+
+
+def take_upload(label: str, *, key: str, help: str | None = None) -> "Upload | None":
+    """An uploader that gives a file once, in the run after it arrives, and is then empty again."""
+    taken = st.session_state.pop(f"{key}.taken", None)
+    widget = f"{key}.{st.session_state.get(f'{key}.count', 0)}"
+    st.file_uploader(label, key=widget, help=help, on_change=_take, args=(key, widget))
+    return taken
+
+
+def kept_upload(label: str, *, key: str, help: str | None = None) -> "Upload | None":
+    """An uploader whose file stays until the user removes it."""
+    if taken := st.session_state.pop(f"{key}.taken", None):
+        st.session_state[key] = (taken.name, _hold(taken.data))
+    if key in st.session_state:
+        from arise_core.inputs import Upload
+
+        name, digest = st.session_state[key]
+        if (data := _fetch(digest)) is not None:
+            with st.container(border=True, horizontal=True, vertical_alignment="center"):
+                st.markdown(f":material/description: **{plain(name)}**", width="stretch")
+                st.button("Remove", key=f"{key}.remove", on_click=st.session_state.pop, args=(key, None))
+            return Upload(name, data)
+        del st.session_state[key]
+        st.info(f"The server let go of {plain(name)} while this tab was idle. Upload it again.")
+    return take_upload(label, key=key, help=help)
+
+
+def _take(key: str, widget: str) -> None:
+    from arise_core.inputs import Upload
+
+    if (file := st.session_state.get(widget)) is None:
+        return
+    st.session_state[f"{key}.taken"] = Upload(file.name, file.getvalue())
+    st.session_state[f"{key}.count"] = st.session_state.get(f"{key}.count", 0) + 1
+    context = get_script_run_ctx()
+    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+
+
+def _hold(data: bytes) -> str:
+    digest = hashlib.sha256(data).hexdigest()
+    with _lock:
+        _held[digest] = data
+        _held.move_to_end(digest)
+        while len(_held) > 1 and sum(map(len, _held.values())) > limits().held_upload_bytes:
+            _held.popitem(last=False)
+    return digest
+
+
+def _fetch(digest: str) -> bytes | None:
+    with _lock:
+        if digest in _held:
+            _held.move_to_end(digest)
+        return _held.get(digest)

@@ -1,0 +1,202 @@
+"""Plays a run off the page's thread and saves each round. It makes no Streamlit call."""
+
+import logging
+import time
+from collections.abc import Callable
+from threading import Event, RLock, Thread
+from typing import TYPE_CHECKING, Literal
+
+from arise_core.dashboard.limits import limits
+from arise_core.engine.store import RunLog, SaveError
+from arise_core.errors import AriseError, OracleError, Stopped
+
+if TYPE_CHECKING:
+    from arise_core.engine.loop import Loop
+    from arise_core.engine.run import Run
+    from arise_core.oracles.protocol import Oracle
+
+State = Literal["playing", "paused", "finished"]
+DEFAULT_DELAY = 0.25
+_NOT_CONNECTED = "This run uses a language model. Check the connection and the budget, then resume."
+
+
+class Worker:
+    """All tabs on a run share its worker. It has a thread only while there are rounds to play.
+
+    `admit` is asked before it plays, and raises `AriseError` to refuse.
+    """
+
+    def __init__(
+        self,
+        run: "Run",
+        log: RunLog,
+        loop: "Loop | None" = None,
+        admit: Callable[["Worker"], None] = lambda worker: None,
+    ) -> None:
+        self.id = log.id
+        self.message: str | None = None
+        # Why the disk is behind the run, if it is.
+        self.unsaved: str | None = None
+        self.busy = False
+        self.seen = time.monotonic()
+        self._run, self._log, self._loop, self._admit = run, log, loop, admit
+        self._new_oracle: Oracle | None = None
+        self._delay = DEFAULT_DELAY
+        self._playing = self._hurrying = self._closed = False
+        self._steps = 0
+        self._thread: Thread | None = None
+        self._lock, self._saving = RLock(), RLock()
+        self._stop, self._wake = Event(), Event()
+        if self.needs_oracle:
+            self.message = _NOT_CONNECTED
+
+    @property
+    def run(self) -> "Run":
+        """The latest run. Reading it shows that a tab is still watching."""
+        self.seen = time.monotonic()
+        return self._run
+
+    @property
+    def state(self) -> State:
+        return "finished" if self._run.finished else "playing" if self._playing else "paused"
+
+    @property
+    def active(self) -> bool:
+        return self._thread is not None
+
+    @property
+    def oracle(self) -> "Oracle | None":
+        return self._new_oracle or (self._loop.oracle if self._loop else None)
+
+    @property
+    def needs_oracle(self) -> bool:
+        """A reopened run never contacts a model until the user has seen where it would send the genes."""
+        return self._run.study.oracle.is_language_model and self.oracle is None and not self._run.finished
+
+    @property
+    def delay(self) -> float:
+        return self._delay
+
+    @delay.setter
+    def delay(self, seconds: float) -> None:
+        if seconds != self._delay:
+            self._delay = seconds
+            self._wake.set()
+
+    def play(self) -> None:
+        self._start(playing=True)
+
+    def run_to_end(self) -> None:
+        self._start(playing=True, hurrying=True)
+
+    def step(self) -> None:
+        """Play one round, then stay paused."""
+        self._start(playing=False)
+
+    def pause(self, message: str | None = None) -> None:
+        with self._lock:
+            self._playing, self._steps = False, 0
+            self.message = message or self.message
+            self._stop.set()
+            self._wake.set()
+
+    def connect(self, oracle: "Oracle") -> None:
+        """Use this oracle from the next round on."""
+        with self._lock:
+            self._new_oracle, self.message = oracle, None
+
+    def wait(self, seconds: float | None = None) -> None:
+        """Until it pauses or finishes."""
+        if thread := self._thread:
+            thread.join(seconds)
+
+    def save(self) -> None:
+        with self._saving:
+            if not self._closed:
+                self._save(self._run)
+
+    def close(self) -> None:
+        """Stop for good, and write nothing more."""
+        with self._saving:
+            self._closed = True
+        self.pause("This run was deleted.")
+
+    def _start(self, *, playing: bool, hurrying: bool = False) -> None:
+        self.seen = time.monotonic()
+        if self._closed or self._run.finished or self.needs_oracle:
+            return
+        try:
+            self._admit(self)
+        except AriseError as error:
+            self.message = str(error)
+            return
+        with self._lock:
+            self._playing, self._hurrying, self.message = playing, hurrying, None
+            self._steps = 0 if playing else self._steps + 1
+            self.busy = True
+            self._wake.set()
+            if self._thread is None:
+                self._thread = Thread(target=self._work, name=f"arise-run-{self.id}", daemon=True)
+                self._thread.start()
+
+    def _work(self) -> None:
+        while self._take_turn():
+            try:
+                self._play_round()
+            except Stopped:
+                pass
+            except AriseError as error:
+                self.pause(str(error))
+                if not isinstance(error, OracleError):
+                    self._drop_loop()
+            except Exception as error:
+                logging.getLogger(__name__).exception("A round failed")
+                self.pause(
+                    f"Round {len(self._run.rounds) + 1} failed unexpectedly ({type(error).__name__}). "
+                    "The earlier rounds are safe. Press Play to try it again."
+                )
+                self._drop_loop()
+            if time.monotonic() - self.seen > limits().unwatched_seconds and not self._run.finished:
+                self.pause("The run paused because no tab was watching it. Press Play to go on.")
+            if self._playing and not self._run.finished:
+                self.busy = False
+                # Even in a hurry, pages get a turn at the interpreter.
+                self._wake.wait(0.001 if self._hurrying else self._delay)
+
+    def _take_turn(self) -> bool:
+        with self._lock:
+            if self._run.finished:
+                self._playing, self._steps, self._loop, self.message = False, 0, None, None
+            self.busy = self._playing or self._steps > 0
+            if not self.busy:
+                self._thread = None
+                return False
+            self._steps = max(self._steps - 1, 0)
+            self._stop = Event()
+            self._wake.clear()
+            return True
+
+    def _play_round(self) -> None:
+        from arise_core.engine.analysis import resume
+
+        if self._loop is None or self._new_oracle is not None:
+            self._loop, self._new_oracle = resume(self._run, self._new_oracle), None
+        self._loop.step(self._stop)
+        with self._saving:
+            if not self._closed:
+                # Saved before it is shown, so that no round on screen can be lost.
+                self._save(self._loop.run)
+                self._run = self._loop.run
+
+    def _save(self, run: "Run") -> None:
+        try:
+            self._log.save(run)
+            self.unsaved = None
+        except SaveError as error:
+            if self.unsaved is None:
+                self.pause("The run paused because it cannot be saved. Press Play to go on in memory.")
+            self.unsaved = str(error)
+
+    def _drop_loop(self) -> None:
+        """A round that broke halfway may have left the loop half updated. The record rebuilds it."""
+        self._new_oracle, self._loop = self.oracle, None

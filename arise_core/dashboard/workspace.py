@@ -1,0 +1,126 @@
+"""One person's runs: those on disk, and the workers of those in memory. It makes no Streamlit call."""
+
+import hashlib
+import math
+import shutil
+import time
+from contextlib import suppress
+from pathlib import Path
+from threading import Lock, RLock
+from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
+
+from arise_core.dashboard.limits import limits
+from arise_core.dashboard.worker import Worker
+from arise_core.engine.store import RunLog, RunStore
+from arise_core.errors import AriseError
+from arise_core.paths import home
+
+if TYPE_CHECKING:
+    from arise_core.engine.loop import Loop
+    from arise_core.engine.run import Run
+
+_Key = tuple[Path, str]
+# A worker stays findable while anything holds it, so that a run never has two.
+_alive: WeakValueDictionary[_Key, Worker] = WeakValueDictionary()
+_kept: dict[_Key, Worker] = {}
+_lock = RLock()
+_opening = Lock()
+
+
+class Workspace:
+    """`visitor` is a browser's secret in shared mode, and None when the server is one person's own."""
+
+    def __init__(self, visitor: str | None = None) -> None:
+        name = visitor and hashlib.sha256(visitor.encode()).hexdigest()[:32]
+        self.folder = home() / "visitors" / name if name else home()
+        self.store = RunStore(self.folder / "runs")
+
+    def add(self, run: "Run", loop: "Loop | None" = None) -> Worker:
+        """Save a new or uploaded run, and give its worker, paused."""
+        self._make_room()
+        worker = self._keep(run, self.store.new_log(), loop)
+        worker.save()
+        return worker
+
+    def open(self, run_id: str) -> Worker:
+        if (worker := self.in_memory(run_id)) is None:
+            with _opening:
+                worker = self.in_memory(run_id) or self._keep(*self.store.open(run_id))
+        return worker
+
+    def in_memory(self, run_id: str) -> Worker | None:
+        with _lock:
+            if worker := _alive.get((self.folder, run_id)):
+                worker.seen = time.monotonic()
+                _kept[self.folder, run_id] = worker
+            _release_idle()
+            return worker
+
+    def delete(self, run_id: str) -> None:
+        with _lock:
+            _kept.pop((self.folder, run_id), None)
+            worker = _alive.pop((self.folder, run_id), None)
+        if worker:
+            worker.close()
+        self.store.delete(run_id)
+
+    def _keep(self, run: "Run", log: RunLog, loop: "Loop | None" = None) -> Worker:
+        worker = Worker(run, log, loop, self._admit)
+        with _lock:
+            _alive[self.folder, worker.id] = _kept[self.folder, worker.id] = worker
+            _release_idle()
+        return worker
+
+    def _admit(self, worker: Worker) -> None:
+        with _lock:
+            others = [(key, w) for key, w in _alive.items() if w.state == "playing" and w is not worker]
+        own = sorted((w for (folder, _), w in others if folder == self.folder), key=lambda w: w.seen)
+        if len(own) >= limits().playing_runs_each:
+            own[0].pause("This run paused when you started another. Press Play to go on.")
+        elif len(others) >= limits().playing_runs:
+            raise AriseError("The server is playing as many runs as it can. Press Play again in a minute.")
+
+    def _make_room(self) -> None:
+        most = limits().saved_runs_each
+        if most == math.inf:
+            return
+        if len(self.store.summaries()) >= most:
+            raise AriseError(
+                f"This server keeps {most} runs for each visitor. Delete one under Saved runs, then try again."
+            )
+        _clear_old_visitors(self.folder)
+
+
+def _release_idle() -> None:
+    """Least recently seen first. A run that is playing, or that the disk does not have, stays."""
+    now, bounds = time.monotonic(), limits()
+    for key, worker in sorted(_kept.items(), key=lambda item: item[1].seen):
+        spare = len(_kept) > bounds.runs_in_memory or now - worker.seen > bounds.idle_seconds
+        irreplaceable = worker.unsaved and now - worker.seen < bounds.kept_days * 86400
+        if spare and not worker.active and not irreplaceable:
+            del _kept[key]
+
+
+def _clear_old_visitors(own: Path) -> None:
+    """Delete the folders of visitors who are long gone, then of the least recent until the rest fit."""
+    with _lock:
+        present = {own, *(folder for folder, _ in _kept)}
+    folders = sorted((*_last_use_and_size(folder), folder) for folder in own.parent.glob("*/"))
+    total = sum(size for _, size, _ in folders)
+    for used, size, folder in folders:
+        expired = time.time() - used > limits().kept_days * 86400
+        if folder not in present and (expired or total > limits().disk_bytes):
+            shutil.rmtree(folder, ignore_errors=True)
+            total -= size
+    if total > limits().disk_bytes:
+        raise AriseError("The server has no room for another run. Delete one under Saved runs, or try later.")
+
+
+def _last_use_and_size(folder: Path) -> tuple[float, int]:
+    used, size = 0.0, 0
+    for path in folder.rglob("*"):
+        with suppress(OSError):
+            status = path.stat()
+            used, size = max(used, status.st_mtime), size + status.st_size
+    return used, size

@@ -1,0 +1,3 @@
+from arise_core.dashboard.data.page import render
+
+render()

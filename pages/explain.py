@@ -1,0 +1,3 @@
+from arise_core.dashboard.explain.page import render
+
+render()

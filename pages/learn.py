@@ -1,0 +1,3 @@
+from arise_core.dashboard.learn.page import render
+
+render()

@@ -1,0 +1,3 @@
+from arise_core.dashboard.results.page import render
+
+render()

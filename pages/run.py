@@ -1,0 +1,3 @@
+from arise_core.dashboard.run.page import render
+
+render()
