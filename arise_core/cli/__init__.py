@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from arise_core import __version__
+from arise_core.cli.check import check
 from arise_core.errors import AriseError, ChoiceNeeded
 
 EXIT_FAILED = 1
@@ -40,3 +41,6 @@ def main(ctx: click.Context, port: int | None, no_browser: bool, shared: bool, h
         from arise_core.cli.serve import serve
 
         serve(host=host, port=port, browser=not no_browser, shared=shared)
+
+
+main.add_command(check)

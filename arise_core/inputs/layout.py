@@ -1,0 +1,184 @@
+"""Where the header and the data are, below any titles and comments."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from arise_core.errors import InputError
+from arise_core.inputs.headers import STATISTICS, read_header
+from arise_core.inputs.identifiers import gene_index
+from arise_core.inputs.numbers import MISSING, is_number, is_text
+from arise_core.inputs.options import counted
+from arise_core.inputs.table import Column, Table, make_columns, text_array
+
+HEAD_ROWS = 300
+STACKED = "stacked table"
+_LIST_HEADING = re.compile(r"x|v\d|var\d|list|degs?|hits?|(up|down)( ?regulated)?|background|universe|value")
+
+Row = Sequence[str]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`names` has one entry a column ("" for none), and `start` is the first row of data."""
+
+    names: list[str]
+    start: int
+    has_header: bool
+    titles: int
+
+
+def is_comment(cell: str) -> bool:
+    return cell.startswith("#") and cell not in MISSING
+
+
+def is_heading(cell: str) -> bool:
+    """Whether a cell on top of a column of ids names the column."""
+    header = read_header(cell)
+    if _LIST_HEADING.fullmatch(header.words):
+        return True
+    return header.role != "unknown" and not any(c.isdigit() for c in cell) and not _is_symbol(cell)
+
+
+def _is_symbol(cell: str) -> bool:
+    return gene_index("human").map([cell]).genes[0] == cell.upper()
+
+
+def find_layout(rows: Sequence[Row]) -> Layout:
+    """Find the header among the first rows. Cells are stripped, and some row is not empty."""
+    filled = [n for n, row in enumerate(rows) if any(row)]
+    plain = [n for n in filled if not is_comment(rows[n][0])] or filled
+    body = [rows[n] for n in plain[len(plain) // 2 :]][:60]
+    # The widest usual row, since some tools leave out empty cells at the end.
+    lengths = Counter(map(len, body))
+    width = lengths.most_common(1)[0][0]
+    numeric = [j for j in range(max(lengths)) if _holds_numbers([row[j] for row in body if j < len(row)])]
+
+    header = _header_over_numbers(rows, filled, numeric) if numeric else _header_over_text(rows, plain, body)
+    if header is None:
+        start = next((n for n in plain if _starts_data(rows[n], numeric, width)), plain[0])
+        width = max(len(rows[n]) for n in plain if n >= start)
+        return Layout([""] * width, start, False, sum(n < start for n in filled))
+
+    names = _aligned([rows[header][0].lstrip("# "), *rows[header][1:]], body, numeric, width)
+    above = [rows[n] for n in filled if n < header]
+    if above:
+        names = _with_spanning_labels(names, above[-1])
+    # Rows of units or column types may follow the header.
+    start = next((n for n in plain if n > header and not _is_wording(rows[n], numeric)), header + 1)
+    return Layout(names, start, True, len(above))
+
+
+def _holds_numbers(cells: list[str]) -> bool:
+    return sum(map(is_number, cells)) > sum(map(is_text, cells))
+
+
+def _is_wording(row: Row, numeric: list[int]) -> bool:
+    """Whether a row has words where the rows below have numbers."""
+    cells = [row[j] for j in numeric if j < len(row)]
+    words = sum(is_text(cell) and cell.lower() not in ("ns", "n.s.") for cell in cells)
+    return words > sum(map(is_number, cells))
+
+
+def _header_over_numbers(rows: Sequence[Row], filled: list[int], numeric: list[int]) -> int | None:
+    best, best_score, data_rows = None, (0, 0), 0
+    for n in filled:
+        row = rows[n]
+        # R's header is one field short, so its names may lie to the left of their numbers.
+        if _is_wording(row, numeric) or (_is_wording(["", *row], numeric) and len(row) < len(rows[filled[-1]])):
+            names = [cell for cell in row if cell]
+            known = sum(read_header(name).role != "unknown" for name in names if len(name) < 80)
+            spans = len(names) >= (len(numeric) + 1) // 2 and (known or not is_comment(row[0]))
+            lone_title = len(names) == 1 and row[0] and read_header(row[0]).label
+            if spans and not lone_title and (known, len(names)) >= best_score and (known or not data_rows):
+                best, best_score = n, (known, len(names))
+        elif sum(is_number(row[j]) for j in numeric if j < len(row)) > len(numeric) / 2:
+            data_rows += 1
+            # A few rows of numbers above the header are settings, such as "alpha, 0.05".
+            if best_score[0] > 1 or data_rows > 5 or (best is not None and len(rows[best]) >= len(row) > 2):
+                break
+    return best
+
+
+def _header_over_text(rows: Sequence[Row], plain: list[int], body: list[Row]) -> int | None:
+    usual = min(2, max(sum(map(bool, row)) for row in body))
+    first = next(n for n in plain if sum(map(bool, rows[n])) >= usual)
+    names = [cell for cell in rows[first] if cell]
+    if any(map(is_heading, names)):
+        return first
+    index = gene_index("human")
+    below = index.map([cell for row in body for cell in row if cell]).found
+    return first if below.mean() > 0.3 and not index.map(names).found.any() and len(names) > 1 else None
+
+
+def _starts_data(row: Row, numeric: list[int], width: int) -> bool:
+    if any(is_number(row[j]) for j in numeric if j < len(row)):
+        return len(row) >= width or len(row) > 2
+    return len(row) >= width and " " not in row[0] and not _is_wording(row, numeric)
+
+
+def _aligned(names: list[str], body: list[Row], numeric: list[int], width: int) -> list[str]:
+    """Give the row names that R writes a header cell of their own."""
+    written = len(names)
+    while names and not names[-1]:
+        names.pop()
+    used = max((j + 1 for row in body if len(row) == width for j, cell in enumerate(row) if cell), default=0)
+    if names and used == len(names) + 1:
+        role = read_header(names[0]).role
+        names_numbers = role in (*STATISTICS, "other") and 0 not in numeric
+        names_first_column = role == "gene" and 0 not in numeric and 1 in numeric and not _whole(body, 1)
+        if names_numbers or (written < width and not names_first_column):
+            names = ["", *names]
+    return names + [""] * (width - len(names))
+
+
+def _whole(body: list[Row], j: int) -> bool:
+    return all(row[j].isdigit() or row[j] in MISSING for row in body if j < len(row))
+
+
+def _with_spanning_labels(names: list[str], above: Row) -> list[str]:
+    """Where names repeat, the row above tells which comparison each belongs to."""
+    repeats = Counter(name for name in names if name)
+    if max(repeats.values(), default=0) < 2 or sum(map(bool, above)) < 2:
+        return names
+    label, labelled = "", []
+    for j, name in enumerate(names):
+        label = (above[j] if j < len(above) else "") or label
+        labelled.append(f"{label} {name}" if repeats[name] > 1 else name)
+    return labelled
+
+
+def assemble(source: str, layout: Layout, arrays: Sequence[pa.Array], form: str) -> Table:
+    """The table without its empty columns, blank rows, comments, footnotes and repeated headers."""
+    columns = make_columns(layout.names, arrays)
+    filled = [pc.not_equal(column.cells, "").to_numpy(zero_copy_only=False) for column in columns]
+    used = [j for j, cells in enumerate(filled) if cells.any()]
+    if not used:
+        raise no_rows(source)
+    first, count = columns[used[0]], np.sum(filled, axis=0)
+    keep = count > 0
+    keep &= ~(pc.starts_with(first.cells, "#").to_numpy(zero_copy_only=False) & ~first.missing)
+    if len(used) > 1:
+        keep &= ~((count == 1) & pc.match_substring(first.cells, " ").to_numpy(zero_copy_only=False))
+    kept = [columns[j] for j in used]
+
+    if named := [j for j in used if layout.names[j]][-2:]:
+        again = np.all([pc.equal(columns[j].cells, layout.names[j]).to_numpy(False) for j in named], axis=0)
+        if again.any():
+            keep &= ~again
+            kept.append(Column(STACKED, text_array([f"table {n + 1}" for n in np.cumsum(again)])))
+    if not keep.any():
+        raise no_rows(source)
+    notes = [f"Skipped {counted(layout.titles, 'title or comment row')} above the table."] * bool(
+        layout.titles
+    )
+    return Table(source, tuple(kept), form, layout.has_header, tuple(notes)).where(keep)
+
+
+def no_rows(source: str) -> InputError:
+    return InputError(f"{source} has no rows of data. Check that the whole table was saved.")
