@@ -1,10 +1,11 @@
-"""The default co-occurrence prior: which pathways are enriched together in published signatures."""
+"""The published signatures, and the default prior: which pathways are enriched together in them."""
 
 from pathlib import Path
 
 import numpy as np
 
 from arise_core.inputs.identifiers import protein_coding
+from arise_core.knowledge.coexpression import SIGNATURES, save_signatures
 from arise_core.knowledge.family import Family
 from arise_core.knowledge.library import LIBRARIES, load_library
 from arise_core.knowledge.priors import Priors, save_priors
@@ -17,6 +18,8 @@ MOST_LABELS = 100
 def build(reference: Path, assets: Path) -> None:
     background = protein_coding()
     signatures = Family.cut(load_library(reference / "cgp.gmt.gz"), background, smallest=10, largest=2000)
+    (assets / SIGNATURES).parent.mkdir(parents=True, exist_ok=True)
+    save_signatures(signatures, assets / SIGNATURES)
     for key in LIBRARIES:
         pathways = Family.cut(load_library(key), background, smallest=5, largest=1000)
         overlaps = (signatures.matrix @ pathways.matrix.T).toarray()

@@ -65,7 +65,7 @@ def start(
     extend = info.extends_sets if chosen.extend_sets is None else chosen.extend_sets
     if hypotheses and not extend:
         raise InputError(
-            f"The {info.name} oracle knows only the library's gene sets, so it cannot test a name that has no "
+            f"The {info.name} oracle knows only the library's gene sets, so it cannot test a name with no "
             "genes. Choose a language model as the oracle, or give the genes in a GMT file."
         )
     chosen = chosen.model_copy(
@@ -106,8 +106,7 @@ def _library(
 ) -> Library:
     if source is None or isinstance(source, Library):
         return with_hypotheses(source, hypotheses)
-    library = load_library(source, as_written=genes.species == "other")
-    return with_hypotheses(library, hypotheses) if hypotheses else library
+    return with_hypotheses(load_library(source, as_written=genes.species == "other"), hypotheses)
 
 
 def _priors(source: Priors | str | Path | None, library: Library, family: Family) -> Priors:

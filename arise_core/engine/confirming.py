@@ -28,7 +28,8 @@ def read_reverse(study: Study, pathway: int, answer: ReverseAnswer) -> ReversePa
     extended = np.union1d(family.members[pathway], genes)
     extension = None
     if settings.extend_sets and len(genes) and len(extended) >= settings.min_set_size:
-        p, side = check_list(study.sides, stack_rows([extended], len(family.genes)))
+        sets = stack_rows([extended], len(family.genes))
+        p, side = check_list(study.sides, sets, study.check_correlations[pathway])
         rate = study.base_rates[pathway]
         if settings.null == "decoy":
             size = np.array([len(extended)])

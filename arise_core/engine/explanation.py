@@ -115,7 +115,8 @@ def _without_strongest(ledger: Ledger, pathway: int) -> pd.DataFrame:
         strongest = strongest[:0]
     rest = [np.setdiff1d(members, strongest[: count + 1]) for count in range(len(strongest))]
     p_list, q = ledger.p_list.copy(), []
-    for p in check_list(study.sides, stack_rows(rest, len(study.family.genes))).p:
+    sets = stack_rows(rest, len(study.family.genes))
+    for p in check_list(study.sides, sets, study.check_correlations[pathway]).p:
         p_list[pathway] = min(1.0, 2 * p) if study.settings.extend_sets else p
         q.append(benjamini_hochberg(p_list)[pathway])
     return pd.DataFrame(

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from arise_core.engine.ledger import Ledger
+from arise_core.engine.order import best_first, rank_scores
 from arise_core.stats.list_check import benjamini_hochberg
 
 _DIRECTIONS = {"up": "up", "down": "down", "both": "mixed", "all": "none"}
@@ -61,27 +62,28 @@ def results_table(ledger: Ledger, *, finished: bool) -> pd.DataFrame:
             "oracle_genes": ledger.sizes - family.sizes,
             "p_classical": study.classical_p,
             "q_classical": q_classical,
+            "rank_score": rank_scores(ledger, study.settings.coexpression_in_order),
             "url": family.urls,
         }
     )
     rows = list(results.itertuples())
     results.insert(3, "reason", [_reason(row, ledger, finished) for row in rows])
     results["versus_classical"] = [_versus_classical(row, study.settings.alpha) for row in rows]
-    order = np.lexsort((-results["fold_enrichment"], ledger.p_list, ledger.status != "enriched"))
-    return results.iloc[order].reset_index(drop=True)
+    return results.iloc[best_first(ledger, results["rank_score"].to_numpy())].reset_index(drop=True)
 
 
 def _reason(row: Any, ledger: Ledger, finished: bool) -> str:
     settings = ledger.study.settings
     held = f"Your list has {row.overlap} of its {row.set_size} genes"
     if row.status == "untested":
-        return f"Only {row.set_size} of its genes are known in your background; a test needs {settings.min_set_size}."
+        return f"Only {row.set_size} of its genes are known here, and a test needs {settings.min_set_size}."
     if row.status == "not_enriched":
         return f"{held}, which a random list could match (q = {row.q_list:.2g})."
     if settings.list_check:
         held += f", more than chance (q = {row.q_list:.2g})"
     if row.status == "covered":
-        return f"{held}, but {ledger.study.family.names[ledger.covered_by[row.Index]]} accounts for most of them."
+        cover = ledger.study.family.names[ledger.covered_by[row.Index]]
+        return f"{held}, but {cover} accounts for most of them."
     named = f"{row.times_named} of {row.trials} queries"
     if row.status == "enriched":
         return f"{held}, and the oracle named it in {named}, more often than chance."

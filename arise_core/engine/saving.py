@@ -58,6 +58,7 @@ class _Pathway(BaseModel):
     side: NonNegativeInt
     p_classical: Probability | None
     base_rate: Probability
+    correlation: NonNegativeFloat
     corpus_tables: list[NonNegativeInt]
     corpus_counts: dict[NonNegativeInt, NonNegativeFloat]
 
@@ -95,6 +96,7 @@ def dump_run(run: Run) -> bytes:
             side=int(study.list_check.side[number]),
             p_classical=None if np.isnan(study.classical_p[number]) else study.classical_p[number],
             base_rate=study.base_rates[number],
+            correlation=study.correlations[number],
             corpus_tables=study.priors.occurrences[number].tolist(),
             corpus_counts=study.priors.gene_counts.get(number, {}),
         )
@@ -177,6 +179,7 @@ def _study(saved: _SavedRun) -> Study:
         ),
         classical_p=np.array([pathway.p_classical for pathway in pathways], dtype=float),
         base_rates=np.array([pathway.base_rate for pathway in pathways]),
+        correlations=np.array([pathway.correlation for pathway in pathways]),
         versions=saved.versions,
     )
 

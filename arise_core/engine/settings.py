@@ -20,6 +20,11 @@ class Settings(Frozen):
     min_set_size: Count = 10
     max_set_size: Count = 500
 
+    # The part of the co-expression seen in published signatures that is allowed for: in check 3 when genes
+    # that failed their own test were chosen, and in the order of the results.
+    coexpression_in_check: NonNegativeFloat = 0.35
+    coexpression_in_order: NonNegativeFloat = 0.1
+
     # The five departures from the paper.
     loss: Literal["reward", "printed"] = "reward"
     warm_start: bool = True

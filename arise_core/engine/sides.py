@@ -5,12 +5,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
 from arise_core.engine.record import SideName
 from arise_core.inputs.gene_list import GeneList
 from arise_core.stats.list_check import ListNull, rank_weights
+from arise_core.stats.ranking import inflate, variance_inflation
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,10 +58,14 @@ def make_sides(genes: GeneList) -> tuple[Side, ...]:
     )
 
 
-def check_list(sides: tuple[Side, ...], sets: csr_array) -> ListCheck:
-    """Each set's best side, and that side's p-value times the number of sides."""
+def check_list(sides: tuple[Side, ...], sets: csr_array, correlations: ArrayLike = 0.0) -> ListCheck:
+    """Each set's best side, and that side's p-value times the number of sides.
+
+    With no `correlations` between a set's genes, the p-value is exact.
+    """
     p = np.array([side.p_values(sets) for side in sides])
-    return ListCheck(np.minimum(1.0, len(sides) * p.min(axis=0)), p.argmin(axis=0))
+    best = inflate(p.min(axis=0), variance_inflation(correlations, np.diff(sets.indptr)))
+    return ListCheck(np.minimum(1.0, len(sides) * best), p.argmin(axis=0))
 
 
 def classical_test(whole_list: Side, sets: csr_array) -> NDArray[np.float64]:

@@ -14,6 +14,7 @@ from arise_core.engine.settings import Settings
 from arise_core.engine.sides import ListCheck, Side, check_list, classical_test, make_sides
 from arise_core.errors import InputError
 from arise_core.inputs.gene_list import GeneList
+from arise_core.knowledge.coexpression import library_correlations
 from arise_core.knowledge.family import Family
 from arise_core.knowledge.graph import GraphPrior
 from arise_core.knowledge.library import Library
@@ -46,6 +47,8 @@ class Study:
     list_check: ListCheck
     classical_p: NDArray[np.float64]
     base_rates: NDArray[np.float64]
+    # How much each pathway's genes move together in published signatures.
+    correlations: NDArray[np.float64]
     versions: dict[str, str]
 
     @property
@@ -55,6 +58,11 @@ class Study:
     @property
     def query_size(self) -> int:
         return min(self.settings.query_size, len(self.sides[-1].genes))
+
+    @property
+    def check_correlations(self) -> NDArray[np.float64]:
+        """The correlations that check 3 allows for. All 0 in an ordinary run."""
+        return self.correlations * _coexpression_in_check(self.genes, self.settings)
 
     @cached_property
     def side_index(self) -> dict[str, int]:
@@ -92,7 +100,9 @@ def make_study(
         raise InputError("The list has no genes. Loosen the thresholds, or take the top genes with --top.")
     family_priors = FamilyPriors.cut(priors, family)
     too_small = family.sizes < settings.min_set_size
-    p, side = check_list(sides, family.matrix)
+    learned = library_correlations(library)
+    correlations = np.array([learned[pathway] for pathway in family.ids])
+    p, side = check_list(sides, family.matrix, correlations * _coexpression_in_check(genes, settings))
     if settings.null == "posterior":
         base_rates = family_priors.base_rates
     else:
@@ -117,8 +127,15 @@ def make_study(
         list_check=ListCheck(np.where(too_small, 1.0, p), side),
         classical_p=np.where(too_small, np.nan, classical_test(sides[-1], family.matrix)),
         base_rates=base_rates,
+        correlations=correlations,
         versions=_versions(),
     )
+
+
+def _coexpression_in_check(genes: GeneList, settings: Settings) -> float:
+    """The top genes of an experiment with no effect are mostly co-expressed noise."""
+    failed_their_test = genes.exploratory and genes.table[["p", "padj"]].notna().to_numpy().any()
+    return settings.coexpression_in_check if failed_their_test else 0.0
 
 
 @cache

@@ -26,7 +26,7 @@ class LabelledTable:
 
 
 def read_manifest(path: str | Path) -> list[LabelledTable]:
-    """A TSV or CSV with `file` and `targets` (pathway ids joined by ";"), and perhaps `id` and `direction`."""
+    """A table with `file` and `targets` (pathway ids joined by ";"), and perhaps `id` and `direction`."""
     path = Path(path)
     data = read_file(path)
     try:

@@ -77,7 +77,7 @@ class SimulatedOracle:
             for pathway in habits[:MAX_NAMED]
             if pathway not in named
         }
-        kept = [*named.items()][: MAX_NAMED - len(unfounded)] + [*unfounded.items()]
+        kept = [*list(named.items())[: MAX_NAMED - len(unfounded)], *unfounded.items()]
         return Answer(named=tuple(Named(pathway=pathway, genes=genes) for pathway, genes in kept))
 
     def _recognise(self, query: Query, rng: np.random.Generator) -> dict[str, tuple[str, ...]]:

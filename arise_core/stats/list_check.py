@@ -8,13 +8,18 @@ SMALLEST_P = 1e-300
 RANK_WEIGHTS = (5, 4, 3, 2, 1)
 
 
-def rank_weights(ranks: ArrayLike) -> NDArray[np.int64]:
-    """5 for the strongest fifth of the genes down to 1 for the weakest. Ties share a weight."""
+def middle_positions(ranks: ArrayLike) -> NDArray[np.float64]:
+    """How far down the ranking each gene is, between 0 and 1. Ties share the middle of their stretch."""
     _, group, sizes = np.unique(np.asarray(ranks), return_inverse=True, return_counts=True)
-    if len(sizes) <= 1:
-        return np.ones(len(group), dtype=np.int64)
-    middle = (np.cumsum(sizes) - sizes / 2) / len(group)
-    return np.array(RANK_WEIGHTS)[(middle * len(RANK_WEIGHTS)).astype(int)][group]
+    return ((np.cumsum(sizes) - sizes / 2) / len(group))[group]
+
+
+def rank_weights(ranks: ArrayLike) -> NDArray[np.int64]:
+    """5 for the strongest fifth of the genes down to 1 for the weakest, or all 1 when all are tied."""
+    middle = middle_positions(ranks)
+    if (middle == 0.5).all():
+        return np.ones(len(middle), dtype=np.int64)
+    return np.array(RANK_WEIGHTS)[(middle * len(RANK_WEIGHTS)).astype(int)]
 
 
 def hypergeometric_pmf(k: ArrayLike, total: int, marked: int, drawn: ArrayLike) -> NDArray[np.float64]:

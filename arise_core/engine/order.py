@@ -1,0 +1,31 @@
+"""The order of the results. It decides no status."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arise_core.engine.ledger import Ledger
+from arise_core.stats.ranking import ranking_scores, variance_inflation
+
+
+def rank_scores(ledger: Ledger, coexpression: float) -> NDArray[np.float64]:
+    """How high each pathway's genes stand in the whole table. NaN when only the list's genes are ranked.
+
+    Pathways whose genes move together in many unrelated studies are marked down by `coexpression`.
+    """
+    study = ledger.study
+    table = study.genes.table
+    ranks = table["rank"].to_numpy(dtype=float)
+    if len(np.unique(ranks[~table["chosen"].to_numpy(dtype=bool)])) <= 1:
+        return np.full(len(study.family), np.nan)
+    if len(study.sides) == 1 and study.sides[0].name != "all":
+        ranks = np.where(table["direction"] == study.sides[0].name, ranks, np.inf)
+    inflation = variance_inflation(coexpression * study.correlations, ledger.sizes)
+    return ranking_scores(ranks, ledger.sets) / np.sqrt(inflation)
+
+
+def best_first(ledger: Ledger, scores: NDArray[np.float64]) -> NDArray[np.intp]:
+    """The calls, then the rest that pass check 3, then the others. Within each, by score, then p-value."""
+    tier = np.select(
+        [ledger.status == "enriched", ledger.passes_list_check, ledger.status != "untested"], [0, 1, 2], 3
+    )
+    return np.lexsort((ledger.p_list, -np.nan_to_num(scores), tier))
