@@ -25,6 +25,7 @@ class Limits:
     disk_bytes: float = math.inf
     kept_days: float = math.inf
     rounds: int = 5000
+    requests_at_once: int = 64
     # The largest budget of a run that the server's own key pays for.
     tokens_on_server_key: int | None = None
 
@@ -43,6 +44,7 @@ CLASSROOM = Limits(
     disk_bytes=2000 * MB,
     kept_days=14,
     rounds=600,
+    requests_at_once=4,
     tokens_on_server_key=200_000,
 )
 

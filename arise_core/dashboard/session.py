@@ -49,12 +49,18 @@ def current() -> Worker | None:
         return None
 
 
+def problem_with_address() -> str | None:
+    """Why the run that the address named could not be opened. Told once."""
+    current()
+    return st.session_state.pop(_PROBLEM, None)
+
+
 def require_run() -> Worker:
     """This tab's run. Without one, offers the ways to get one and stops the page."""
     from arise_core.dashboard import empty_state, saved_runs
 
     if (worker := current()) is None:
-        if problem := st.session_state.pop(_PROBLEM, None):
+        if problem := problem_with_address():
             st.error(plain(problem), icon=":material/error:")
         empty_state.render()
         st.stop()

@@ -24,6 +24,8 @@ _LIGHT = {
     "textColor": "#1B2430",
     "borderColor": "#DDE2E8",
     "linkColor": "#0B6E99",
+    "grayColor": "#8A94A3",
+    "grayTextColor": "#5F6B7A",
 }
 _DARK = {
     "primaryColor": "#15938C",
@@ -32,6 +34,8 @@ _DARK = {
     "textColor": "#E6EAF0",
     "borderColor": "#2E3845",
     "linkColor": "#6CC4E8",
+    "grayColor": "#7B8696",
+    "grayTextColor": "#9FA9B7",
 }
 THEME_OPTIONS = {
     f"{section}.{name}": value

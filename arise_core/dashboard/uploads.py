@@ -34,19 +34,34 @@ def take_upload(label: str, *, key: str, help: str | None = None) -> "Upload | N
 def kept_upload(label: str, *, key: str, help: str | None = None) -> "Upload | None":
     """An uploader whose file stays until the user removes it."""
     if taken := st.session_state.pop(f"{key}.taken", None):
-        st.session_state[key] = (taken.name, _hold(taken.data))
-    if key in st.session_state:
-        from arise_core.inputs import Upload
+        keep(key, taken)
+    if (upload := kept(key)) is None:
+        return take_upload(label, key=key, help=help)
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(f":small[:gray[{label}]]  \n**{plain(upload.name)}**", width="stretch")
+        st.button("Remove", key=f"{key}.remove", on_click=forget, args=(key,))
+    return upload
 
-        name, digest = st.session_state[key]
-        if (data := _fetch(digest)) is not None:
-            with st.container(border=True, horizontal=True, vertical_alignment="center"):
-                st.markdown(f":material/description: **{plain(name)}**", width="stretch")
-                st.button("Remove", key=f"{key}.remove", on_click=st.session_state.pop, args=(key, None))
-            return Upload(name, data)
-        del st.session_state[key]
-        st.info(f"The server let go of {plain(name)} while this tab was idle. Upload it again.")
-    return take_upload(label, key=key, help=help)
+
+def keep(key: str, upload: "Upload") -> None:
+    st.session_state[key] = (upload.name, _hold(upload.data))
+
+
+def kept(key: str) -> "Upload | None":
+    if key not in st.session_state:
+        return None
+    from arise_core.inputs import Upload
+
+    name, digest = st.session_state[key]
+    if (data := _fetch(digest)) is None:
+        forget(key)
+        st.info(f"The server needed room and let go of {plain(name)}. Upload it again.")
+        return None
+    return Upload(name, data)
+
+
+def forget(key: str) -> None:
+    st.session_state.pop(key, None)
 
 
 def _take(key: str, widget: str) -> None:

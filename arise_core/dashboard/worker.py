@@ -3,12 +3,14 @@
 import logging
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from threading import Event, RLock, Thread
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from arise_core.dashboard.limits import limits
 from arise_core.engine.store import RunLog, SaveError
 from arise_core.errors import AriseError, OracleError, Stopped
+from arise_core.oracles.language.config import PROVIDERS
 
 if TYPE_CHECKING:
     from arise_core.engine.loop import Loop
@@ -40,7 +42,7 @@ class Worker:
         self.busy = False
         self.seen = time.monotonic()
         self._run, self._log, self._loop, self._admit = run, log, loop, admit
-        self._new_oracle: Oracle | None = None
+        self.oracle: Oracle | None = loop.oracle if loop else None
         self._delay = DEFAULT_DELAY
         self._playing = self._hurrying = self._closed = False
         self._steps = 0
@@ -65,13 +67,9 @@ class Worker:
         return self._thread is not None
 
     @property
-    def oracle(self) -> "Oracle | None":
-        return self._new_oracle or (self._loop.oracle if self._loop else None)
-
-    @property
     def needs_oracle(self) -> bool:
         """A reopened run never contacts a model until the user has seen where it would send the genes."""
-        return self._run.study.oracle.is_language_model and self.oracle is None and not self._run.finished
+        return self._run.study.oracle.name in PROVIDERS and self.oracle is None and not self._run.finished
 
     @property
     def delay(self) -> float:
@@ -100,10 +98,15 @@ class Worker:
             self._stop.set()
             self._wake.set()
 
-    def connect(self, oracle: "Oracle") -> None:
-        """Use this oracle from the next round on."""
+    def connect(self, oracle: "Oracle", settings: dict[str, Any]) -> None:
+        """Pause, and use this oracle from now on. The run records its `settings`."""
+        self.pause()
+        self.wait()
         with self._lock:
-            self._new_oracle, self.message = oracle, None
+            study = replace(self._run.study, oracle=oracle.info, oracle_settings=settings)
+            self._run = replace(self._run, study=study)
+            self.oracle, self._loop, self.message = oracle, None, None
+        self.save()
 
     def wait(self, seconds: float | None = None) -> None:
         """Until it pauses or finishes."""
@@ -147,15 +150,12 @@ class Worker:
                 pass
             except AriseError as error:
                 self.pause(str(error))
-                if not isinstance(error, OracleError):
-                    self._drop_loop()
             except Exception as error:
                 logging.getLogger(__name__).exception("A round failed")
                 self.pause(
                     f"Round {len(self._run.rounds) + 1} failed unexpectedly ({type(error).__name__}). "
                     "The earlier rounds are safe. Press Play to try it again."
                 )
-                self._drop_loop()
             if time.monotonic() - self.seen > limits().unwatched_seconds and not self._run.finished:
                 self.pause("The run paused because no tab was watching it. Press Play to go on.")
             if self._playing and not self._run.finished:
@@ -166,7 +166,8 @@ class Worker:
     def _take_turn(self) -> bool:
         with self._lock:
             if self._run.finished:
-                self._playing, self._steps, self._loop, self.message = False, 0, None, None
+                self._playing, self._steps = False, 0
+                self._loop = self.oracle = self.message = None
             self.busy = self._playing or self._steps > 0
             if not self.busy:
                 self._thread = None
@@ -179,14 +180,20 @@ class Worker:
     def _play_round(self) -> None:
         from arise_core.engine.analysis import resume
 
-        if self._loop is None or self._new_oracle is not None:
-            self._loop, self._new_oracle = resume(self._run, self._new_oracle), None
-        self._loop.step(self._stop)
+        loop = self._loop or resume(self._run, self.oracle)
+        # A round that breaks halfway may leave the loop half updated. The record then rebuilds it.
+        self._loop = None
+        try:
+            loop.step(self._stop)
+        except (OracleError, Stopped):
+            self._loop = loop
+            raise
+        self._loop = loop
         with self._saving:
             if not self._closed:
                 # Saved before it is shown, so that no round on screen can be lost.
-                self._save(self._loop.run)
-                self._run = self._loop.run
+                self._save(loop.run)
+                self._run = loop.run
 
     def _save(self, run: "Run") -> None:
         try:
@@ -196,7 +203,3 @@ class Worker:
             if self.unsaved is None:
                 self.pause("The run paused because it cannot be saved. Press Play to go on in memory.")
             self.unsaved = str(error)
-
-    def _drop_loop(self) -> None:
-        """A round that broke halfway may have left the loop half updated. The record rebuilds it."""
-        self._new_oracle, self._loop = self.oracle, None

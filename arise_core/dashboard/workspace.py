@@ -1,7 +1,6 @@
 """One person's runs: those on disk, and the workers of those in memory. It makes no Streamlit call."""
 
 import hashlib
-import math
 import shutil
 import time
 from contextlib import suppress
@@ -10,7 +9,7 @@ from threading import Lock, RLock
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
-from arise_core.dashboard.limits import limits
+from arise_core.dashboard.limits import is_shared, limits
 from arise_core.dashboard.worker import Worker
 from arise_core.engine.store import RunLog, RunStore
 from arise_core.errors import AriseError
@@ -38,7 +37,8 @@ class Workspace:
 
     def add(self, run: "Run", loop: "Loop | None" = None) -> Worker:
         """Save a new or uploaded run, and give its worker, paused."""
-        self._make_room()
+        if is_shared():
+            self._make_room(run)
         worker = self._keep(run, self.store.new_log(), loop)
         worker.save()
         return worker
@@ -81,13 +81,13 @@ class Workspace:
         elif len(others) >= limits().playing_runs:
             raise AriseError("The server is playing as many runs as it can. Press Play again in a minute.")
 
-    def _make_room(self) -> None:
+    def _make_room(self, run: "Run") -> None:
+        if not run.finished and run.study.settings.rounds > limits().rounds:
+            raise AriseError(f"This server plays at most {limits().rounds} rounds a run. Allow fewer rounds.")
         most = limits().saved_runs_each
-        if most == math.inf:
-            return
         if len(self.store.summaries()) >= most:
             raise AriseError(
-                f"This server keeps {most} runs for each visitor. Delete one under Saved runs, then try again."
+                f"This server keeps {most} runs a visitor. Delete one under Saved runs, then try again."
             )
         _clear_old_visitors(self.folder)
 

@@ -49,17 +49,17 @@ class RunLog:
     def __init__(self, folder: Path, saved: "Run | None" = None, size: int = 0) -> None:
         self.id = folder.name
         self._folder = folder
-        self._saved = None if saved is None else saved.rounds
+        self._saved = saved
         # The bytes of whole lines. What lies beyond them was torn by a crash or a full disk.
         self._size = size
 
     def save(self, run: "Run") -> None:
         try:
-            if self._saved is None:
-                self._write_start(run)
+            if self._saved and _continues(run, self._saved) and (self._folder / _START).exists():
+                self._append(run.rounds[len(self._saved.rounds) :])
             else:
-                self._append(run, self._saved)
-            self._saved = run.rounds
+                self._write_start(run)
+            self._saved = run
             write_file(self._folder / _SUMMARY, _summarise(self.id, run).model_dump_json().encode())
         except (OSError, InputError) as error:
             cause = getattr(error.__context__ if isinstance(error, InputError) else error, "strerror", None)
@@ -75,13 +75,8 @@ class RunLog:
         (self._folder / _ROUNDS).unlink(missing_ok=True)
         self._size = 0
 
-    def _append(self, run: "Run", saved: "tuple[Round, ...]") -> None:
-        # Closing a run can rewrite its last round.
-        rewritten = bool(saved) and run.rounds[len(saved) - 1] is not saved[-1]
-        if rewritten or not (self._folder / _START).exists():
-            self._write_start(run)
-            return
-        lines = b"".join(played.model_dump_json().encode() + b"\n" for played in run.rounds[len(saved) :])
+    def _append(self, rounds: "tuple[Round, ...]") -> None:
+        lines = b"".join(played.model_dump_json().encode() + b"\n" for played in rounds)
         with (self._folder / _ROUNDS).open("a+b") as file:
             file.seek(self._size)
             beyond = file.read()
@@ -118,7 +113,12 @@ class RunStore:
             # A newer version's rounds look damaged. Its start file says which it is.
             parse_run(start, "This run")
             raise
-        run = parse_run(start, "This run", later)
+        try:
+            run = parse_run(start, "This run", later)
+        except InputError:
+            # A crash just after the start was rewritten leaves lines that it already holds.
+            held = len(parse_run(start, "This run").rounds)
+            run = parse_run(start, "This run", [played for played in later if played.number > held])
         return run, RunLog(folder, run, size)
 
     def summaries(self) -> list[Summary]:
@@ -148,6 +148,11 @@ class RunStore:
         if not _RUN_ID.fullmatch(run_id):
             raise _no_such_run()
         return self.folder / run_id
+
+
+def _continues(run: "Run", saved: "Run") -> bool:
+    """False once a run has new oracle settings, or was closed by rewriting its last round."""
+    return run.study is saved.study and run.at(len(saved.rounds)).rounds[-1:] == saved.rounds[-1:]
 
 
 def _no_such_run() -> InputError:

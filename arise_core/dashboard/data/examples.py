@@ -1,11 +1,13 @@
 """The bundled examples, as cards that run with one click."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import streamlit as st
 
 from arise_core.dashboard import session
+from arise_core.dashboard.data.form import example_file
+from arise_core.dashboard.data.reading import heavy_work, inspect
+from arise_core.errors import InputError
 from arise_core.inputs.examples import EXAMPLES, Example
 
 
@@ -26,9 +28,11 @@ def example_cards(look: Callable[[Example], None] | None = None) -> None:
 
 
 def _run(example: Example) -> None:
-    with st.spinner("Reading the example…"):
+    found = inspect(example_file(example), conditions=example.conditions)
+    if found.genes is None:
+        raise InputError(f"The example cannot be read. Install ARISE again. {found.problem or ''}")
+    with st.spinner("Setting up the run…"), heavy_work:
         from arise_core.engine.analysis import start
-        from arise_core.inputs import read_genes
 
-        loop = start(replace(read_genes(example.path, conditions=example.conditions), source=example.title))
+        loop = start(found.genes)
     session.begin(loop)

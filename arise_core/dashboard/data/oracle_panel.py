@@ -1,5 +1,140 @@
+"""Who answers the questions: chosen before a run, and reconnected when a paused run needs it."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from arise_core.dashboard.data.model_access import VisitorOracle
+from arise_core.dashboard.data.model_panel import ModelChoice, connection_test, model_controls
+from arise_core.dashboard.text import plain
 from arise_core.dashboard.worker import Worker
+from arise_core.engine.settings import Settings
+from arise_core.errors import AriseError, InputError
+from arise_core.knowledge.library import Library
+from arise_core.oracles.language.config import PROVIDERS, make_model_config
+from arise_core.oracles.language.estimate import estimate_run
+from arise_core.oracles.protocol import Oracle
+from arise_core.oracles.simulated import Simulation
+
+_TITLES = {
+    "offline": "Offline lookup (not a language model)",
+    "simulated": "Simulated errors (not a language model)",
+    "anthropic": "Language model from Anthropic",
+    "openai": "Language model from OpenAI",
+    "local": "Language model on a local server",
+}
+_ABOUT = {
+    "offline": "Answers from the library's gene sets. Free and quick, and nothing is sent anywhere.",
+    "simulated": "Answers from the gene sets, with faults that you set, to see how the checks cope.",
+    "local": "Any server that speaks OpenAI's protocol, such as Ollama, vLLM or llama.cpp.",
+}
+_FAULTS = {
+    "misses": ("Right answers left out", "Beyond those that a capable model leaves out."),
+    "inventions": ("Invented answers", "How often it adds a pathway at random."),
+    "favourite_rate": ("How often it names a favourite", "For each of its favourite pathways."),
+    "reverse_errors": ("Wrong genes for a pathway", "Their share when it is asked for a pathway's genes."),
+}
+
+
+def oracle_panel(
+    library: Library | None, settings: Settings | None
+) -> Callable[[], Oracle | Simulation | str]:
+    """Gives what makes the oracle when the run starts. Raises `AriseError` while something is missing."""
+    st.subheader("Oracle", help="The oracle is asked which pathways a handful of your genes point to.")
+    name = st.selectbox(
+        "Oracle",
+        list(_TITLES),
+        format_func=_TITLES.__getitem__,
+        label_visibility="collapsed",
+        key="oracle.name",
+        persist_state="session",
+    )
+    st.caption(_ABOUT.get(name, "Can know genes that the library lacks, and test pathways by name alone."))
+    if name in PROVIDERS:
+        choice = model_controls(make_model_config(name), key=f"oracle.{name}")
+        choice.show_disclosure()
+        if library and settings:
+            _estimate(choice, library, settings)
+        choice.require_key()
+        connection_test(choice)
+        return lambda: _tested_oracle(choice)
+    source = _simulation(library) if name == "simulated" else name
+    if library and any(not gene_set.genes and gene_set.id == gene_set.name for gene_set in library.sets):
+        raise InputError("Only a language model can test a hypothesis that has no genes. Choose one here.")
+    return lambda: source
 
 
 def resume_panel(worker: Worker) -> None:
     """Ask for what a paused language-model run needs. Draws nothing for any other run."""
+    run = worker.run
+    if run.study.oracle.name not in PROVIDERS or worker.state != "paused":
+        return
+    with st.expander("Connection and budget", icon=":material/key:", expanded=bool(worker.message)):
+        try:
+            fields = {name: v for name, v in run.study.oracle_settings.items() if name != "provider"}
+            choice = model_controls(
+                make_model_config(run.study.oracle.name, **fields),
+                key=f"resume.{worker.id}",
+                former_key=worker.oracle.typed_key if isinstance(worker.oracle, VisitorOracle) else "",
+                # The base rates were measured on the model that has answered so far.
+                model_is_fixed=any(not played.failed for played in run.rounds),
+            )
+            choice.show_disclosure()
+            st.caption(f"{run.usage.tokens:,} tokens are used. No answer is paid for twice.")
+            if st.button("Resume", type="primary", icon=":material/play_arrow:", key="resume.go"):
+                choice.require_key()
+                oracle = VisitorOracle(choice.config, choice.typed_key, run.usage)
+                worker.connect(oracle, oracle.config.model_dump(mode="json"))
+                worker.play()
+                st.rerun()
+        except AriseError as error:
+            st.error(plain(error), icon=":material/error:")
+
+
+def _tested_oracle(choice: ModelChoice) -> Oracle:
+    oracle = VisitorOracle(choice.config, choice.typed_key)
+    oracle.test_connection(reuse=True)
+    return oracle
+
+
+def _estimate(choice: ModelChoice, library: Library, settings: Settings) -> None:
+    sizes = settings.model_dump(include={"rounds", "query_size", "reverse_size", "shortlist_size"})
+    estimate = estimate_run(choice.config, [gene_set.name for gene_set in library.sets], **sizes)
+    st.caption(plain(estimate.message))
+
+
+def _simulation(library: Library | None) -> Simulation:
+    usual = Simulation()
+    names = {gene_set.id: gene_set.name for gene_set in library.sets} if library else {}
+    favourites = st.multiselect(
+        "Favourite pathways",
+        list(names),
+        format_func=names.__getitem__,
+        placeholder="None",
+        help="It names these whatever the genes. ARISE should see through that.",
+        key=f"oracle.favourites.{library and library.title}",
+        persist_state="session",
+    )
+    faults = {}
+    for column, (name, (title, meaning)) in zip(st.columns(2) + st.columns(2), _FAULTS.items(), strict=True):
+        faults[name] = column.slider(
+            title,
+            0.0,
+            1.0,
+            getattr(usual, name),
+            0.05,
+            format="percent",
+            help=meaning,
+            key=f"oracle.{name}",
+            persist_state="session",
+        )
+    attention = st.slider(
+        "Genes that it takes in",
+        5,
+        100,
+        usual.attention,
+        help="Of a longer question it reads mostly the two ends.",
+        key="oracle.attention",
+        persist_state="session",
+    )
+    return Simulation.model_validate(faults | {"favourites": favourites, "attention": attention})

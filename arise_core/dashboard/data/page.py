@@ -1,5 +1,64 @@
+"""The Data page: choose an input, then check how it was read and start a run."""
+
 import streamlit as st
+
+from arise_core.dashboard import saved_runs, session, uploads
+from arise_core.dashboard.data.form import SOURCE, open_example, open_source
+from arise_core.dashboard.limits import is_shared
+from arise_core.dashboard.text import plain
+
+_PASTED = "data.pasted"
 
 
 def render() -> None:
-    st.title("Data")
+    if problem := session.problem_with_address():
+        st.error(plain(problem), icon=":material/error:")
+    if source := uploads.kept(SOURCE):
+        from arise_core.dashboard.data import review
+
+        review.render(source)
+    else:
+        _landing()
+
+
+def _landing() -> None:
+    st.title("Which pathways are behind your genes?")
+    st.markdown(
+        "ARISE asks many small questions about your genes, checks every answer, and shows its reasoning. "
+        + ("Your file goes to this class's server." if is_shared() else "Your file stays on this computer.")
+    )
+    left, right = st.columns(2, border=True)
+    with left:
+        st.subheader("Upload a table")
+        upload = uploads.take_upload("A differential-expression table or a ranking", key="data.file")
+        st.caption(
+            "From DESeq2, edgeR, limma, Seurat, scanpy and others, as CSV, TSV or Excel. Human, mouse or "
+            "rat. Give the whole table, not only the hits: it shows which genes were measured."
+        )
+    with right:
+        st.subheader("Paste genes")
+        with st.form("data.paste", border=False):
+            st.text_area(
+                "Gene symbols or ids, or rows copied from a spreadsheet",
+                placeholder="ISG15\nMX1\nOAS1",
+                key=_PASTED,
+                persist_state="session",
+            )
+            submitted = st.form_submit_button("Read these genes")
+    if submitted and not st.session_state[_PASTED].strip():
+        right.info("Paste some genes first, one on each line.")
+    elif submitted:
+        from arise_core.inputs import Upload
+
+        upload = Upload("Pasted genes", st.session_state[_PASTED].encode(errors="replace"))
+    if upload:
+        open_source(upload)
+        st.rerun()
+
+    st.subheader("Or try an example")
+    # Imported here, so that the top of the page shows while pandas loads.
+    from arise_core.dashboard.data.examples import example_cards
+
+    example_cards(look=open_example)
+    st.subheader("Saved runs")
+    saved_runs.render()

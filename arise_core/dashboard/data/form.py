@@ -1,0 +1,80 @@
+"""What the user has said about this tab's input. It outlives the widgets, and a new input clears it."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+
+from arise_core.dashboard import uploads
+
+if TYPE_CHECKING:
+    from arise_core.inputs import Upload
+    from arise_core.inputs.examples import Example
+
+SOURCE, BACKGROUND = "data.source", "data.background"
+_FORM = "data.form"
+_COLUMNS = ("effect_column", "p_column", "padj_column", "effect_scale", "p_scale")
+# Answers that no longer hold once another one changes. Consent to an exploratory run is one of them.
+_DEPENDENTS = {
+    "sheet": ("contrast", "group", "species", "gene_column", *_COLUMNS, "top"),
+    "contrast": (*_COLUMNS, "top"),
+    "group": ("top",),
+    "effect_column": ("effect_scale",),
+    "p_column": ("p_scale",),
+}
+
+
+@dataclass
+class Form:
+    # Keywords of `read_genes`, and the names of the conditions as "condition" and "reference".
+    answers: dict[str, Any] = field(default_factory=dict)
+    is_example: bool = False
+    # The background file's name and its sheets, when it has several.
+    background_sheets: tuple[str, tuple[str, ...]] = ("", ())
+
+    def answer(self, option: str, value: Any) -> None:
+        if option == "flip" and self.is_example:
+            # An example's names are known to be right, so they turn round with its sign.
+            self.answers |= {"condition": self.answers["reference"], "reference": self.answers["condition"]}
+        self.withdraw(*_DEPENDENTS.get(option, ()))
+        self.answers[option] = value
+
+    def withdraw(self, *options: str) -> None:
+        for option in options:
+            self.answers.pop(option, None)
+
+    def bind(self, option: str, default: Any) -> dict[str, Any]:
+        """The keywords that make a widget show this answer, and change it."""
+        key, value = f"data.{option}", self.answers.get(option, default)
+        if key not in st.session_state or st.session_state[key] != value:
+            st.session_state[key] = value
+        return {"key": key, "on_change": lambda: self.answer(option, st.session_state[key])}
+
+    @property
+    def reader_options(self) -> dict[str, Any]:
+        options = dict(self.answers)
+        first, second = (options.pop(name, "").strip() for name in ("condition", "reference"))
+        if first or second:
+            options["conditions"] = (first or "the other condition", second or "the other condition")
+        return options
+
+
+def current_form() -> Form:
+    return st.session_state.setdefault(_FORM, Form())
+
+
+def open_source(source: "Upload", form: Form | None = None) -> None:
+    uploads.keep(SOURCE, source)
+    uploads.forget(BACKGROUND)
+    st.session_state[_FORM] = form or Form()
+
+
+def open_example(example: "Example") -> None:
+    names = dict(zip(("condition", "reference"), example.conditions, strict=True))
+    open_source(example_file(example), Form(names, is_example=True))
+
+
+def example_file(example: "Example") -> "Upload":
+    from arise_core.inputs import Upload
+
+    return Upload(example.title, example.path.read_bytes())

@@ -1,0 +1,106 @@
+"""Which genes enter the list, what "up" means, and the background."""
+
+import streamlit as st
+
+from arise_core.dashboard import uploads
+from arise_core.dashboard.data.form import BACKGROUND, Form
+from arise_core.inputs import Inspection, Upload
+from arise_core.inputs.options import Options
+
+_USUAL = Options()
+_USUAL_TOP = 500
+_THRESHOLDS = ("padj", "min_lfc", "direction", "top", "max_genes", "flip")
+
+
+def thresholds(found: Inspection | None, form: Form) -> None:
+    """Only the controls that this input has the columns for, and any that the user has already set."""
+    guesses, genes = (found.guesses, found.genes) if found else ({}, None)
+    has_p = bool(guesses.get("p_column") or guesses.get("padj_column"))
+    has_effect = bool(guesses.get("effect_column"))
+    has_direction = bool(genes.up or genes.down) if genes else has_effect
+    if not (has_p or has_effect or has_direction or form.answers.keys() & _THRESHOLDS):
+        st.caption("All listed genes are used." if genes else "The thresholds appear once the data is read.")
+        return
+
+    first, second = st.columns(2)
+    if "top" in form.answers:
+        first.number_input("Strongest genes to take", 1, step=50, **form.bind("top", _USUAL_TOP))
+    elif has_p:
+        first.number_input(
+            "Adjusted p below", 1e-300, 1.0, step=0.01, format="%g", **form.bind("padj", _USUAL.padj)
+        )
+    if (has_effect and guesses.get("effect_scale") != "score") or form.answers.get("min_lfc"):
+        second.number_input(
+            "Least log₂ fold change",
+            0.0,
+            step=0.5,
+            format="%g",
+            help="Either way: 1 keeps the genes that at least doubled or halved.",
+            **form.bind("min_lfc", _USUAL.min_lfc),
+        )
+    has_direction = has_direction or "direction" in form.answers
+    first, second = st.columns(2)
+    if has_direction:
+        first.segmented_control(
+            "Direction",
+            ("both", "up", "down"),
+            format_func=str.title,
+            required=True,
+            width="stretch",
+            **form.bind("direction", _USUAL.direction),
+        )
+    if has_p and "top" not in form.answers:
+        second.selectbox(
+            "Cap, each way",
+            (250, 500, _USUAL.max_genes, 2000, 0),
+            format_func=lambda cap: f"{cap:,} genes" if cap else "No cap",
+            help="When more genes pass, the strongest are kept. A very long list buries the main biology.",
+            **form.bind("max_genes", _USUAL.max_genes),
+        )
+    _switch_rule(form, has_p)
+    if has_direction or form.answers.get("flip"):
+        _conditions(form, genes.conditions if genes else None)
+
+
+def background_control(form: Form) -> Upload | None:
+    with st.expander("Your own background", expanded=BACKGROUND in st.session_state):
+        background = uploads.kept_upload(
+            "Every gene that was measured",
+            key=BACKGROUND,
+            help="A whole table is its own background. Give one for a plain list or a table of hits only.",
+        )
+        digest, sheets = form.background_sheets
+        if background is None or digest != st.session_state[BACKGROUND][1]:
+            form.withdraw("background_sheet")
+        elif "background_sheet" in form.answers:
+            st.selectbox("Sheet", sheets, **form.bind("background_sheet", None))
+    return background
+
+
+def _switch_rule(form: Form, has_p: bool) -> None:
+    if "top" in form.answers:
+        back = "Choose by significance instead" if has_p else "Take the usual number instead"
+        st.button(back, type="tertiary", icon=":material/swap_horiz:", on_click=form.withdraw, args=("top",))
+    else:
+        st.button(
+            "Take a fixed number of genes instead",
+            type="tertiary",
+            icon=":material/swap_horiz:",
+            help="The strongest genes, significant or not. Exploratory unless all are significant.",
+            on_click=form.answer,
+            args=("top", _USUAL_TOP),
+        )
+
+
+def _conditions(form: Form, known: tuple[str, str] | None) -> None:
+    first, second = st.columns(2)
+    examples = known or ("such as treated", "such as control")
+    first.text_input(
+        "Up means higher in", placeholder=examples[0], max_chars=60, **form.bind("condition", "")
+    )
+    second.text_input("than in", placeholder=examples[1], max_chars=60, **form.bind("reference", ""))
+    st.toggle(
+        "Flip the sign",
+        help="Swaps up and down. Use it when your table compares the two conditions the other way round.",
+        **form.bind("flip", False),
+    )

@@ -1,0 +1,122 @@
+"""Asking what only the user knows, and letting them overrule each of the reader's guesses."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from arise_core.dashboard.data.form import BACKGROUND, Form
+from arise_core.dashboard.text import plain
+from arise_core.errors import ChoiceNeeded
+from arise_core.inputs import Inspection
+from arise_core.inputs.options import CHOICES, NO_COLUMN
+
+_LABELS = {
+    "sheet": "Sheet",
+    "contrast": "Comparison",
+    "group": "Group or cluster",
+    "background_sheet": "Sheet of the background",
+    "gene_column": "Gene column",
+    "species": "Species",
+    "effect_column": "Fold change or score column",
+    "effect_scale": "It holds",
+    "p_column": "p-value column",
+    "padj_column": "Adjusted p-value column",
+    "p_scale": "p-values are written as",
+}
+_WORDS = {
+    "species": {"human": "Human", "mouse": "Mouse", "rat": "Rat", "other": "Other (needs your own GMT)"},
+    "effect_scale": {
+        "log2": "log₂ fold changes",
+        "ln": "Natural-log fold changes",
+        "log10": "log₁₀ fold changes",
+        "ratio": "Ratios (0.5 is halved)",
+        "signed": "Signed fold changes (−2 is halved)",
+        "score": "Scores or test statistics",
+    },
+    "p_scale": {"plain": "Plain (0.001)", "-log10": "−log₁₀ (3 for 0.001)"},
+}
+_GUESS_ROWS = (
+    ("gene_column", "species"),
+    ("effect_column", "effect_scale"),
+    ("p_column", "padj_column", "p_scale"),
+)
+
+
+def ask(found: Inspection, form: Form) -> None:
+    """The choices among sheets, comparisons and groups, then whatever stands in the way."""
+    question = found.question
+    offers = {"sheet": found.sheets, "contrast": found.contrasts, "group": found.groups}
+    settled = {
+        option: choices
+        for option, choices in offers.items()
+        if len(choices) > 1
+        # While a question is open the reader only tries the first choice of those still to come.
+        and (option in form.answers or question is None or question.option == "top")
+    }
+    if settled:
+        for column, (option, choices) in zip(st.columns(len(settled)), settled.items(), strict=True):
+            with column:
+                _choice(form, option, choices, found.guesses[option])
+    if found.problem:
+        st.error(plain(found.problem), icon=":material/error:")
+    elif question and question.option == "top":
+        _offer_exploratory_run(question, form)
+    elif question:
+        _question(question, form)
+
+
+def guess_controls(found: Inspection, form: Form) -> None:
+    asked = found.question.option if found.question else None
+    unused = NO_COLUMN if found.genes else None
+    for row in _GUESS_ROWS:
+        for column, option in zip(st.columns(len(row)), row, strict=True):
+            if option == asked:
+                continue
+            guess = found.guesses[option]
+            with column:
+                if option in CHOICES:
+                    _choice(form, option, CHOICES[option], guess)
+                elif option == "gene_column":
+                    _choice(form, option, found.columns, guess)
+                else:
+                    _choice(form, option, (*found.columns, NO_COLUMN), guess or unused)
+    if overruled := [option for row in _GUESS_ROWS for option in row if option in form.answers]:
+        st.button("Go back to the guesses", icon=":material/undo:", on_click=form.withdraw, args=overruled)
+
+
+def _question(question: ChoiceNeeded, form: Form) -> None:
+    option, choices = question.option, question.choices
+    if option == "background_sheet":
+        form.background_sheets = (st.session_state[BACKGROUND][1], choices)
+    if option in ("p_column", "effect_column"):
+        choices = (*choices, NO_COLUMN)
+    with st.container(border=True):
+        st.markdown(f":orange-badge[:material/help: Your choice]  \n**{plain(question.question)}**")
+        if choices:
+            _choice(form, option, choices, None)
+        else:
+            st.text_input(_LABELS.get(option, option), **form.bind(option, ""))
+
+
+def _offer_exploratory_run(question: ChoiceNeeded, form: Form) -> None:
+    st.warning(plain(question.question), icon=":material/warning:")
+    with st.container(horizontal=True):
+        for size in map(int, question.choices):
+            st.button(
+                f"Explore the top {size}",
+                key=f"data.explore.{size}",
+                on_click=form.answer,
+                args=("top", size),
+            )
+
+
+def _choice(form: Form, option: str, choices: Sequence[str], guess: str | None) -> None:
+    words = _WORDS.get(option, {NO_COLUMN: "None"} if option.endswith("_column") else {})
+    value = form.answers.get(option, guess)
+    st.selectbox(
+        _LABELS.get(option, option),
+        list(dict.fromkeys([*choices, *filter(None, [value])])),
+        format_func=lambda choice: words.get(choice, choice),
+        placeholder="Choose…",
+        **form.bind(option, guess),
+    )
