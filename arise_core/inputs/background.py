@@ -55,15 +55,13 @@ def settle_background(
     held = set(own)
     added = [gene for gene in universe if gene not in held]
     if not whole and not added:
-        raise InputError(
-            "The background holds only the listed genes. It should hold every gene that was measured."
-        )
+        raise InputError("The background holds only the listed genes. It should hold all that were measured.")
     size = len(genes) + len(added)
     findings.reading["Background"] = f"{counted(size, 'gene')} {origin}"
     if size < 2000:
         findings.notes.append(
-            f"The background has only {counted(size, 'gene')}, so few pathways can be tested. If these genes were "
-            "selected beforehand, give all measured genes as the background."
+            f"The background has only {counted(size, 'gene')}, so few pathways can be tested. If these "
+            "genes were selected beforehand, give all measured genes as the background."
         )
     return genes, added
 

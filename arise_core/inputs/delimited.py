@@ -39,7 +39,8 @@ def read_text(source: str, data: bytes) -> Table:
         data = re.sub(rb'(?m)^"(.*)"$', rb"\1", data).replace(b'""', b'"')
         return read_text(source, data)
 
-    separator = _find_separator(content[:60])
+    is_r_vector = content[0].lstrip().startswith("[1] ")
+    separator = None if is_r_vector else _find_separator(content[:60])
     if separator is None:
         return read_list(source, data.decode())
     check_shape(source, 1, max(len(_split(line, separator)) for line in content[:60]))

@@ -25,7 +25,7 @@ EXAMPLES = (
     Example(
         key="lncap_androgen",
         title="Androgen in prostate cancer cells",
-        description="LNCaP cells with and without androgen. Replicates are lanes, so p-values are optimistic.",
+        description="LNCaP cells with and without androgen. Replicates are lanes: p-values are optimistic.",
         credit="Li et al. 2008; counts from Bioconductor's goseq, tested with PyDESeq2",
         conditions=("androgen", "untreated"),
     ),

@@ -101,8 +101,9 @@ def _refuse_other_species(table: Table, columns: list[Column]) -> None:
             foreign = f"{species} ({listed(ids, 3)})"
     if foreign:
         raise UnknownIds(
-            f"The ids in {table.source} look like {foreign}. That species is not supported: only human, mouse "
-            f"and rat are. Convert the genes to human orthologs and name that column (--gene-column), {_OWN_GMT}."
+            f"The ids in {table.source} look like {foreign}. That species is not supported: only human, "
+            "mouse and rat are. Convert the genes to human orthologs and name that column (--gene-column), "
+            f"{_OWN_GMT}."
         )
 
 
@@ -123,13 +124,13 @@ def _candidate(column: Column, species: str | None, insist: bool = False) -> Can
     elif not (insist or species or (matches == Match.ENSEMBL).any()):
         # The symbols of a distant species match human ones now and then, and mostly through aliases.
         by_alias = np.isin(matches, [Match.ALIAS, Match.PREVIOUS]).mean()
-        if rate < 0.15 or (rate < 0.6 and by_alias > 0.35 and len(ids) >= 20):
+        if rate < 0.15 or (rate < 0.6 and by_alias > (0.35 if len(ids) >= 20 else 0.99)):
             return None
     gene_of = dict(zip(ids, mapped.genes, strict=True))
     genes = np.array([gene_of.get(cell, "") for cell in column.sample], dtype=object)
     # Ensembl ids outlive renamings and spreadsheets, and symbols are what the user knows.
     bonus = 0.2 * (matches == Match.ENSEMBL).mean() + 0.08 * (matches == Match.SYMBOL).mean()
-    bonus += 0.01 * (column.header.role == "gene") + 0.01 * (not column.header.label)
+    bonus += 0.01 * (column.header.role == "gene") + 0.01 * (not column.header.says(r"\bid|id$"))
     return Candidate(column, detected, genes, len(set(mapped.genes) - {""}) / len(genes) * (1 + bonus))
 
 
@@ -148,7 +149,8 @@ def _is_entrez(column: Column, ids: list[str], found: np.ndarray) -> bool:
     if large.sum() >= 5 and found[large].mean() >= 0.4 and found.mean() >= 0.5:
         return True
     repeats = len(ids) < 0.7 * sum(map(bool, column.sample))
-    return bool(found.mean() >= (0.75 if column.header.role == "gene" else 0.9)) and not repeats
+    is_likely = column.header.role == "gene" and (len(ids) < 50 or found[large].any())
+    return bool(found.mean() >= (0.75 if is_likely else 0.93)) and not repeats
 
 
 def _no_genes(table: Table, columns: list[Column], species: str | None) -> InputError:

@@ -107,15 +107,15 @@ def _parse(name: str, text: str, notes: list[str]) -> list[GeneSet]:
         set_id, genes = fields[0].strip(), tuple(fields[first_gene:])
         if not set_id:
             raise InputError(f"{name}, line {number}: the set has no name. {_FORMAT}")
-        if len(genes) <= 1 and len(words := re.split(r"[ ,;]+", fields[-1].strip())) > 2:
-            if gene_index("human").map(words).found.mean() > 0.6:
-                raise InputError(f"{name}, line {number}: the genes are not separated by tabs. {_FORMAT}")
+        words = re.split(r"[ ,;]+", fields[-1].strip()) if len(genes) <= 1 else []
+        if len(words) > 2 and gene_index("human").map(words[:50]).found.mean() > 0.6:
+            raise InputError(f"{name}, line {number}: the genes are not separated by tabs. {_FORMAT}")
         description = fields[1].strip() if first_gene == 2 and len(fields) > 1 else ""
         earlier, twin = sets.setdefault(set_id, (number, GeneSet(set_id, description, genes)))
         if earlier != number and set(twin.genes) != set(genes):
             raise InputError(
-                f'{name}, line {number}: the name "{set_id[:80]}" is already used on line {earlier}, for other '
-                "genes. Give each set its own name."
+                f'{name}, line {number}: the name "{set_id[:80]}" is already used on line {earlier}, for '
+                "other genes. Give each set its own name."
             )
     if len(sets) < len(lines):
         notes.append(f"Skipped {counted(len(lines) - len(sets), 'repeated line')}.")

@@ -15,8 +15,8 @@ ALL_ROWS = "all rows"
 _MOST_GROUPS = 1000
 _COMPARISON = r"^(?:contrast|comparison|coef(?:ficient)?|sample [12]|term|label)s?(?: name| id)?$"
 _GROUP = (
-    r"^(?:seurat |cell )?(?:cluster|group|ident|cell ?type|celltype|leiden|louvain|condition|treatment|tissue|"
-    r"time ?(?:point)?|cell ?line|dataset|assay|population|subset)s?(?: name| id| ?[12])?$"
+    r"^(?:seurat |cell )?(?:cluster|group|ident|cell ?type|celltype|leiden|louvain|condition|treatment|"
+    r"tissue|time ?(?:point)?|cell ?line|dataset|assay|population|subset)s?(?: name| id| ?[12])?$"
 )
 _UP = re.compile(r"(?:sig\w*[ _.-]?)?(?:up(?:[ _.-]?regulated)?|increased?|induced|higher)", re.IGNORECASE)
 _DOWN = re.compile(
@@ -91,9 +91,9 @@ def _group_columns(table: Table, genes: Column, asked: bool) -> tuple[list[Colum
             return False, False
         within = len(ids) - len(np.unique(ids * (codes.max() + 1) + codes))
         across = repeated - within
-        in_blocks = np.count_nonzero(np.diff(codes)) < count
+        in_blocks = bool(np.count_nonzero(np.diff(codes)) < count)
         if named:
-            # A label that merely annotates genes, such as a heat map's cluster, is scattered and never splits one.
+            # A mere annotation, such as a heat map's cluster, is scattered and never splits a gene.
             return across > 0.02 * len(ids) or in_blocks or asked, across > 0
         everywhere = len(ids) >= 0.6 * count * (len(ids) - repeated)
         return across > 0.1 * len(ids) and (in_blocks or (everywhere and within < 0.1 * across)), True

@@ -63,6 +63,8 @@ _ROLES: list[tuple[Role, re.Pattern[str]]] = [
         ),
     ),
 ]
+# Not the "log" of "biological" or "homolog".
+_IS_LOG = r"\b(?:avg|ave|mean|neg(?:ative)?|minus|n|m)?(?:log|lg|ln|l2?fc)(?:\b|\d|f|p|q|r|adj|diff)"
 _CAMEL = re.compile(r"(?<=[a-zA-Z]{2})(?=Log2|PValue|FoldChange)")
 # Words that tell two columns of one comparison apart, rather than two comparisons.
 _VARIANTS = _words(
@@ -78,6 +80,10 @@ class Header:
     words: str
     role: Role
     label: str
+
+    @property
+    def is_log(self) -> bool:
+        return self.says(_IS_LOG)
 
     def says(self, pattern: str) -> bool:
         return re.search(pattern, self.words) is not None

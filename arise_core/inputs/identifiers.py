@@ -55,6 +55,7 @@ _WRAPPED = re.compile(
     r"|(?:GENE[-:]|(?:GRCH3\d|HG\d\d|GRCM3\d|MM\d\d)[-_]+)(.+)"
     r"|([A-Z]\d[A-Z\d]{3}\d(?:[A-Z][A-Z\d]{2}\d)?)[-.]\d+"  # a UniProt isoform
 )
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[, ]\d{3})+")
 _NUMBERED_COPY = re.compile(r"([A-Z].+)\.\d{1,2}")
 _SITE = re.compile(r"(.+?)[_-]P?[STYK]\d+")
 _DASHES = dict.fromkeys(map(ord, "‐‑‒–—−"), "-") | dict.fromkeys(map(ord, "\u200b\ufeff\u00ad"))
@@ -92,6 +93,8 @@ class GeneIndex:
         """The row of an id that carries a version, a prefix or other ids with it."""
         if (row := self._rows.get(key, -1)) >= 0 or not key or key.startswith(("REV_", "CON_")):
             return row
+        if _THOUSANDS.fullmatch(key):
+            return self._rows.get(re.sub(r"\D", "", key), -1)
         several = _SEVERAL_GENES.split(key)
         if len(several) > 1 and not key.endswith(",0"):
             rows = (self._find(part) for part in several[:50])

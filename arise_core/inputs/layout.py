@@ -90,7 +90,9 @@ def _header_over_numbers(rows: Sequence[Row], filled: list[int], numeric: list[i
     for n in filled:
         row = rows[n]
         # R's header is one field short, so its names may lie to the left of their numbers.
-        if _is_wording(row, numeric) or (_is_wording(["", *row], numeric) and len(row) < len(rows[filled[-1]])):
+        is_short = len(row) < len(rows[filled[-1]])
+        over_row_numbers = numeric == [0] and not row[0] and any(map(is_heading, row))
+        if _is_wording(row, numeric) or (is_short and _is_wording(["", *row], numeric)) or over_row_numbers:
             names = [cell for cell in row if cell]
             known = sum(read_header(name).role != "unknown" for name in names if len(name) < 80)
             spans = len(names) >= (len(numeric) + 1) // 2 and (known or not is_comment(row[0]))
@@ -156,7 +158,7 @@ def _with_spanning_labels(names: list[str], above: Row) -> list[str]:
 def assemble(source: str, layout: Layout, arrays: Sequence[pa.Array], form: str) -> Table:
     """The table without its empty columns, blank rows, comments, footnotes and repeated headers."""
     columns = make_columns(layout.names, arrays)
-    filled = [pc.not_equal(column.cells, "").to_numpy(zero_copy_only=False) for column in columns]
+    filled = [~column.missing for column in columns]
     used = [j for j, cells in enumerate(filled) if cells.any()]
     if not used:
         raise no_rows(source)
@@ -166,6 +168,12 @@ def assemble(source: str, layout: Layout, arrays: Sequence[pa.Array], form: str)
     if len(used) > 1:
         keep &= ~((count == 1) & pc.match_substring(first.cells, " ").to_numpy(zero_copy_only=False))
     kept = [columns[j] for j in used]
+    if any(column.is_numeric for column in kept[:20]):
+        for row in np.flatnonzero(keep)[::-1][:20]:
+            cells = [column.cells[row].as_py() for column in kept[:20]]
+            if " " not in cells[0] or any(map(is_number, cells)):
+                break
+            keep[row] = False
 
     if named := [j for j in used if layout.names[j]][-2:]:
         again = np.all([pc.equal(columns[j].cells, layout.names[j]).to_numpy(False) for j in named], axis=0)

@@ -163,7 +163,7 @@ def _set_aside_other_organisms(
 
 def _describe(column: Column, species: str, mapped: Mapped, findings: Findings) -> None:
     counts = Counter(mapped.matches.tolist())
-    kinds = [f"{count:,} {_KINDS[match]}" for match, count in counts.most_common() if match in _KINDS]
+    kinds = [f"{_KINDS[match]} ({count:,})" for match, count in counts.most_common() if match in _KINDS]
     findings.reading["Identifiers"] = ", ".join(kinds)
 
     def tell(matches: list[Match], message: str) -> None:

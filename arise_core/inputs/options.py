@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral, Real
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -12,7 +13,7 @@ from arise_core.errors import InputError
 from arise_core.inputs.sources import Upload
 
 File = str | os.PathLike[str] | Upload
-Source = File | pd.DataFrame | pd.Series | Iterable[str | int]
+Source: TypeAlias = File | pd.DataFrame | pd.Series | Iterable[str | int]
 
 # As the value of a column option: the table has no such column.
 NO_COLUMN = "none"

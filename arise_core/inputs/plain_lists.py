@@ -40,7 +40,7 @@ def read_list(source: str, text: str, form: str = "list") -> Table:
         if not line or is_comment(line):
             continue
         entries = _entries(line)
-        if (not ids and is_heading(line.strip("\"'")) and len(entries) == 1) or _is_prose(line, entries):
+        if (not ids and all(map(is_heading, entries))) or _is_prose(line, entries):
             headings.append(line)
         else:
             ids += entries

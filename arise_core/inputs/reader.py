@@ -7,10 +7,11 @@ from arise_core.errors import ChoiceNeeded
 from arise_core.inputs.background import settle_background
 from arise_core.inputs.gene_list import GENE_COLUMNS, GeneList
 from arise_core.inputs.groups import choose_group
+from arise_core.inputs.inference import Roles
 from arise_core.inputs.mapping import GeneSource, find_gene_sources, map_rows
 from arise_core.inputs.opening import open_table
 from arise_core.inputs.options import File, Findings, Options, Source
-from arise_core.inputs.roles import Roles, find_roles
+from arise_core.inputs.roles import find_roles
 from arise_core.inputs.selection import choose, rank_genes, shared_ranks
 from arise_core.inputs.table import Table
 from arise_core.inputs.values import read_values

@@ -70,7 +70,7 @@ def _report_unmapped(
         lost = int((values.padj[rows] < options.padj).sum())
         lacking = "human ortholog" if findings.guesses["species"] in ("mouse", "rat") else "known gene"
         findings.notes.append(
-            f"Left out {len(rows):,} of {counted(total, 'row')} ({len(rows) / total:.0%}) with no {lacking}"
+            f"Left out {len(rows):,} of {counted(total, 'row')} with no {lacking}"
             + (f", {lost:,} of them significant" if lost else "")
             + (f": {listed(unmapped)}." if unmapped else ".")
         )
@@ -144,7 +144,8 @@ def choose(
         chosen[np.flatnonzero(members)[cap:]] = False
         if members.sum() > cap and (values.has("padj") or values.has("p")):
             findings.notes.append(
-                f"{members.sum():,} genes{name} pass, and the strongest {cap:,} were kept. Lift the cap to keep all."
+                f"{members.sum():,} genes{name} pass, and the strongest {cap:,} were kept. "
+                "Lift the cap to keep all."
             )
     if (passing & ~chosen).any():
         limits += f", at most {cap:,}" + (" in each direction" if sign.any() else "")
@@ -181,8 +182,8 @@ def _too_few(count: int, rule: str, available: int, values: Values) -> ChoiceNee
     state = "significant" if values.has("padj") or values.has("p") else "available"
     sizes = [size for size in (500, 200, 100) if size <= available / 2] or [max(1, min(available, 50))]
     return ChoiceNeeded(
-        f"{passing} {state} ({rule}), and an analysis needs {FEWEST_GENES}. The strongest genes can be analysed "
-        "instead, as an exploratory run whose pathways may be noise. How many should be taken?",
+        f"{passing} {state} ({rule}), and an analysis needs {FEWEST_GENES}. The strongest genes can be "
+        "analysed instead, as an exploratory run whose pathways may be noise. How many should be taken?",
         option="top",
         choices=[str(size) for size in sizes],
     )

@@ -8,6 +8,7 @@ import lzma
 import os
 import zipfile
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -25,7 +26,11 @@ ZIP_MAGIC = b"PK\x03\x04"
 XLS_MAGIC = b"\xd0\xcf\x11\xe0"
 ARCHIVE_ERRORS = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
-_PACKED = {b"\x1f\x8b": gzip.open, b"BZh91AY": bz2.open, b"\xfd7zXZ": lzma.open}
+_PACKED: dict[bytes, Callable[..., Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh91AY": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
 _OTHER_FORMATS = {
     b"%PDF": "a PDF",
     b"\x89PNG": "an image",
@@ -100,7 +105,7 @@ def unpack(upload: Upload) -> bytes:
             if opener:
                 stream = opener(io.BytesIO(data))
             elif data.startswith(ZIP_MAGIC) and (member := _only_member(upload.name, data)):
-                stream = zipfile.ZipFile(io.BytesIO(data)).open(member)
+                stream = zipfile.Path(io.BytesIO(data), member).open("rb")
             else:
                 break
             with stream:
