@@ -40,6 +40,7 @@ COLUMNS = {
     "q_classical": "The q-value of a classical over-representation test: hypergeometric, on one pooled list, "
     "with every gene alike.",
     "versus_classical": "What ARISE kept, dropped or added beside that test, and why.",
+    "rank_score": "How high its genes stand in your whole table. It orders the results, and is no test.",
     "url": "The pathway's page at its source.",
     "exploratory": "True when the genes were not chosen by significance.",
     "oracle": "What answered the queries.",
@@ -55,9 +56,9 @@ FIGURES = {
     "many of those genes, and each keeps only its strongest lines. Distance means nothing.",
     "map": "A filled cell means that the gene is in the pathway and in your list. Each pathway brings its "
     "strongest genes. A column with several cells is a gene that pathways share.",
-    "classical": "Each dot is a pathway, and the dotted lines are the significance level. Above the diagonal, "
-    "ARISE's list check finds more evidence than the classical test, because it weighs genes by rank and "
-    "tests up and down apart.",
+    "classical": "Each dot is a pathway, and the dotted lines are the significance level. Above the "
+    "diagonal, ARISE finds more evidence than the classical test. They differ because ARISE weighs genes by "
+    "rank and tests up and down apart.",
     "genes": "The pathway's genes in your list, strongest first. A hatched bar is a gene that the oracle "
     "supplied.",
     "ranking": "All background genes lie along the axis, strongest first, and each tick is a gene of this "
@@ -107,9 +108,12 @@ def promises(run: Run) -> list[str]:
             f"The {study.oracle.name} oracle reads the same gene sets as check 3. It "
             f"{'removes redundancy, and ' if study.offline else ''}adds no independent evidence."
         )
-    return [
-        *said,
+    independence = (
         "Like any gene-sampling test, check 3 treats genes as independent. Genes that are expressed "
-        "together make it optimistic.",
-        "Pathway names chosen after seeing the list are exploratory.",
-    ]
+        "together make it optimistic."
+    )
+    if study.check_correlations.any():
+        independence += " This run allows for part of that, as seen in published signatures."
+    if run.exploratory:
+        said.insert(1, "These genes were not chosen by significance, so that guarantee may not hold here.")
+    return [*said, independence, "Pathway names chosen after seeing the list are exploratory."]

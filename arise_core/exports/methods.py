@@ -22,6 +22,7 @@ _POLICIES = {
     "uniform": "at random",
     "strongest": "as the strongest undecided one",
 }
+_SIDES = {"up": "the up genes", "down": "the down genes"}
 _ATOMS = ("counterfactual", "cohesion", "round-trip", "grounding")
 
 
@@ -72,8 +73,13 @@ def _list_test(study: Study) -> str:
     else:
         text = "Each set's overlap with the list was tested by a one-sided hypergeometric test."
     if len(study.sides) > 1:
-        sides = listed([{"both": "all"}.get(side.name, side.name) for side in study.sides])
-        text += f" The {sides} genes were tested apart, and the smallest p-value multiplied by {len(study.sides)}."
+        sides = listed([_SIDES.get(side.name, "the whole list") for side in study.sides])
+        text += f" This was done for {sides}, and the smallest p-value was multiplied by {len(study.sides)}."
+    if study.check_correlations.any():
+        text += (
+            " The null's variance was inflated for each set by "
+            f"{study.settings.coexpression_in_check:g} of its genes' correlation in published signatures."
+        )
     if study.settings.extend_sets:
         text += (
             " The oracle could extend a set by listing its genes without seeing the gene list; the smaller "
@@ -85,13 +91,15 @@ def _list_test(study: Study) -> str:
 def _queries(run: Run) -> str:
     study, settings = run.study, run.study.settings
     if not run.rounds:
-        return f"No query was put to the oracle, {_oracle(study)}."
+        return f"No query was put to the oracle ({_oracle(study)})."
     decoys = sum(played.kind == "decoy" for played in run.rounds)
     text = (
         f"In {counted(len(run.rounds), 'round')} (seed {settings.seed}), samples of up to {study.query_size} "
-        f"genes were put to an oracle, {_oracle(study)}. The pathway that a sample was drawn for was chosen "
-        f"{_POLICIES.get(settings.policy, settings.policy)}."
+        f"genes were put to an oracle ({_oracle(study)})."
     )
+    if any(played.arm is not None for played in run.rounds):
+        policy = _POLICIES.get(settings.policy, settings.policy)
+        text += f" The pathway that a sample was drawn for was chosen {policy}."
     if decoys:
         text += f" Random genes were sent in {decoys:,} of the rounds, to measure the oracle's habits."
     used = [atom for atom, weight in zip(_ATOMS, settings.atom_weights, strict=True) if weight]
@@ -136,6 +144,8 @@ def _ending(run: Run) -> str:
         "budget": f"The run stopped at its limit of {counted(settings.rounds, 'round')}.",
         None: "The run is unfinished.",
     }[run.stop_reason]
+    if run.results["rank_score"].notna().any():
+        text += " Pathways are listed calls first, and then by how high their genes rank in the whole table."
     if settings.method == "paper":
         text += " It used the preset of the method as published, which is for teaching and comparison."
     elif settings.departures_off:

@@ -36,7 +36,8 @@ def network_html(run: Run) -> str:
         lines = [
             row.name,
             direction_label(row.direction, conditions),
-            f"{row.overlap} of {row.set_size} genes, {row.fold_enrichment:.1f}-fold, {equals_p('q', row.q_list)}",
+            f"{row.overlap} of {row.set_size} genes, {row.fold_enrichment:.1f}-fold",
+            equals_p("q", row.q_list),
         ]
         if covered := run.results.loc[run.results["covered_by"] == row.pathway, "name"].tolist():
             lines.append(f"Covers {len(covered)}: {shorten('; '.join(covered), 400)}")

@@ -39,13 +39,20 @@ def flat_results(run: Run, rows: pd.DataFrame | None = None) -> pd.DataFrame:
     table = rows.assign(
         **{column: [SEPARATOR.join(cell) for cell in cells] for column, cells in lists.items()},
         direction_in_words=[direction_label(way, study.genes.conditions) for way in rows["direction"]],
-        exploratory=run.exploratory,
-        oracle=study.oracle.label,
-        method=study.settings.method,
-        finished=run.finished,
-        warnings=" ".join(cautions(run)),
+        **_run_columns(run),
     )
     return table[[*COLUMNS, *(column for column in run.results if column not in COLUMNS)]]
+
+
+def _run_columns(run: Run) -> dict[str, str | bool]:
+    """What a reader must know about the run. Comment lines would break a plain table, so each row says it."""
+    return {
+        "exploratory": run.exploratory,
+        "oracle": run.study.oracle.label,
+        "method": run.study.settings.method,
+        "finished": run.finished,
+        "warnings": " ".join(cautions(run)),
+    }
 
 
 def supplied_genes(run: Run, pathway: str, genes: list[str]) -> list[str]:
@@ -64,6 +71,12 @@ def tsv(table: pd.DataFrame) -> bytes:
 
 def results_tsv(run: Run, rows: pd.DataFrame | None = None) -> bytes:
     return tsv(flat_results(run, rows))
+
+
+def pathway_genes_tsv(run: Run, genes: pd.DataFrame) -> bytes:
+    """`genes` are rows of an explanation's genes."""
+    table = genes.drop(columns="place").rename(columns={"id": "input_id", "chosen": "in_list"})
+    return tsv(table.assign(**_run_columns(run)))
 
 
 def _as_text(value: object) -> str:

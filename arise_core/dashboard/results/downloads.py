@@ -1,0 +1,56 @@
+"""The download menu. A file is built when its button is pressed, from the run that is on screen."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from arise_core.charts.findings import calls
+from arise_core.dashboard.results.parts import file_stem
+from arise_core.engine.run import Run
+from arise_core.exports.tables import results_tsv
+
+TSV = "text/tab-separated-values"
+_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+def render(run: Run) -> None:
+    def offer(title: str, about: str, build: Callable[[Run], bytes | str], name: str, mime: str) -> None:
+        stem, _, ending = name.partition(".")
+        with st.container(gap="xxsmall"):
+            st.download_button(
+                title,
+                partial(build, run),
+                f"{file_stem(run, stem)}.{ending}",
+                mime,
+                on_click="ignore",
+                width="stretch",
+            )
+            st.caption(about)
+
+    with st.popover("Download", type="primary", icon=":material/download:"):
+        offer("Report (HTML)", "Figures, table and methods in one file.", _report, "report.html", "text/html")
+        offer("Excel workbook", "Pathways, genes with your ids, and settings.", _excel, "results.xlsx", _XLSX)
+        offer("Table (TSV)", "Every tested pathway, at full precision.", results_tsv, "results.tsv", TSV)
+        if len(calls(run)):
+            offer("Network (HTML)", "The calls, to drag and zoom.", _network, "network.html", "text/html")
+        st.caption("Each figure has its own SVG and PNG buttons.")
+
+
+# These import their libraries when asked, so that the page does not wait for them.
+def _report(run: Run) -> str:
+    from arise_core.exports.report import report_html
+
+    return report_html(run)
+
+
+def _excel(run: Run) -> bytes:
+    from arise_core.exports.workbook import results_xlsx
+
+    return results_xlsx(run)
+
+
+def _network(run: Run) -> str:
+    from arise_core.exports.network import network_html
+
+    return network_html(run)

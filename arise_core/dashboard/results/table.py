@@ -1,0 +1,107 @@
+"""The searchable table of pathways."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from arise_core.charts import findings
+from arise_core.charts.guide import COLUMNS
+from arise_core.charts.style import direction_label
+from arise_core.dashboard.results.downloads import TSV
+from arise_core.dashboard.results.parts import P_FORMAT, file_stem, pathway_table, status_cells
+from arise_core.dashboard.text import plain
+from arise_core.engine.run import Run
+from arise_core.exports.tables import results_tsv
+
+_ALL, _MISSES = "All tested", "Nearest misses"
+
+
+def render(run: Run) -> None:
+    views = _views(run)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        words = st.text_input(
+            "Search",
+            placeholder="Search pathways or genes",
+            icon=":material/search:",
+            label_visibility="collapsed",
+        ).strip()
+        view = st.segmented_control(
+            "Show",
+            list(views),
+            default=next(iter(views)),
+            required=True,
+            disabled=bool(words),
+            label_visibility="collapsed",
+        )
+    rows = findings.grouped(search(run, words) if words else views[view])
+    if rows.empty:
+        st.info(f"No tested pathway has “{plain(words)}” in its name, or among its genes in your list.")
+        return
+    show(run, rows, "pathways")
+    note = f"{len(rows):,} of {findings.counted(len(run.results), 'pathway')}."
+    if rows["nested"].any():
+        note += " ↳ marks a covered pathway: significant too, and mostly the genes of the call above it."
+    if view == _MISSES and not words:
+        note += " None of them is significant, and a random list has nearest misses too."
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(note, width="stretch")
+        st.download_button(
+            "These rows (TSV)",
+            partial(results_tsv, run, rows),
+            f"{file_stem(run, 'rows')}.tsv",
+            TSV,
+            on_click="ignore",
+            type="tertiary",
+            icon=":material/download:",
+        )
+
+
+def _views(run: Run) -> dict[str, pd.DataFrame]:
+    views = {"Significant": findings.significant(run), "Calls only": findings.calls(run)}
+    if views["Significant"].empty:
+        views = {_MISSES: findings.nearest_misses(run)}
+    return {name: rows for name, rows in views.items() if len(rows)} | {_ALL: run.results}
+
+
+def search(run: Run, text: str) -> pd.DataFrame:
+    """The pathways that match every word: in their name or id, or as one of their genes in the list."""
+    rows, chosen = run.results, run.study.genes.chosen
+    for word in text.casefold().replace(",", " ").split():
+        meant = (chosen["gene"].str.casefold() == word) | (chosen["id"].astype(str).str.casefold() == word)
+        genes = set(chosen.loc[meant, "gene"])
+        found = [
+            word in f"{name} {pathway}".casefold() or not genes.isdisjoint(own)
+            for name, pathway, own in zip(rows["name"], rows["pathway"], rows["genes"], strict=True)
+        ]
+        rows = rows.loc[found]
+    return rows
+
+
+def show(run: Run, rows: pd.DataFrame, key: str) -> None:
+    """`rows` are from `findings.grouped`."""
+    number, text = st.column_config.NumberColumn, st.column_config.TextColumn
+    cells = pd.DataFrame(
+        {
+            "Pathway": rows["name"].mask(rows["nested"], "\u2003↳ " + rows["name"]),
+            "Status": status_cells(rows["status"]),
+            "Direction": [direction_label(way, run.study.genes.conditions) for way in rows["direction"]],
+            "Genes": rows["overlap"],
+            "of": rows["set_size"],
+            "Fold": rows["fold_enrichment"],
+            "q-value": rows["q_list"],
+            "Classical q": rows["q_classical"],
+            "Beside the classical test": rows["versus_classical"],
+        }
+    )
+    columns = {
+        "Pathway": text(width=330),
+        "Direction": text(help=COLUMNS["direction"]) if findings.has_directions(run) else None,
+        "Genes": number(help=COLUMNS["overlap"], width=60),
+        "of": number(help=COLUMNS["set_size"], width=50),
+        "Fold": number(help=f"Fold enrichment. {COLUMNS['fold_enrichment']}", format="%.1f", width=55),
+        "q-value": number(help=COLUMNS["q_list"], format=P_FORMAT, width=80),
+        "Classical q": number(help=COLUMNS["q_classical"], format=P_FORMAT, width=90),
+        "Beside the classical test": text(help=COLUMNS["versus_classical"]),
+    }
+    pathway_table(cells, rows["pathway"].tolist(), columns, key)

@@ -1,0 +1,101 @@
+"""The tabs beside the table. Only the open one is built."""
+
+import pandas as pd
+import streamlit as st
+
+from arise_core.charts import findings, guide
+from arise_core.charts.classical import classical_plot, compared, comparison_summary
+from arise_core.charts.dot_plot import dot_plot
+from arise_core.charts.gene_map import gene_map
+from arise_core.dashboard.results import table
+from arise_core.dashboard.results.parts import figure
+from arise_core.dashboard.text import is_dark, plain
+from arise_core.engine.run import Run
+from arise_core.exports.methods import credit_lines, methods_paragraph, run_facts
+
+_CLICK = "Click a pathway to see why."
+_MOST_DOTS = 200
+
+
+def dots(run: Run) -> None:
+    rows = findings.calls(run)
+    if rows.empty:
+        drawn = dot_plot(run, findings.nearest_misses(run), is_dark())
+        figure(run, drawn, "dots", "The strongest pathways, none of them called")
+        st.caption(_CLICK)
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
+        everything = findings.grouped(findings.significant(run))
+        if len(everything) > len(rows) and st.toggle("Include significant pathways that are not called"):
+            rows = everything
+        shown = _first(rows, 20, _MOST_DOTS)
+    figure(run, dot_plot(run, shown, is_dark()), "dots", _title("Pathways", shown, rows))
+    hollow = " A hollow dot is significant but not called." if rows is everything else ""
+    st.caption(_CLICK + hollow)
+
+
+def network(run: Run) -> None:
+    from arise_core.charts.call_network import MOST_NODES, call_network
+
+    called = findings.calls(run)
+    shown = _first(called, 30, MOST_NODES)
+    figure(
+        run, call_network(run, shown, is_dark()), "network", _title("Calls that share genes", shown, called)
+    )
+    st.caption(f"{_CLICK} Hover over the middle of a line for the shared genes.")
+
+
+def genes(run: Run) -> None:
+    called = findings.calls(run)
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
+        shown = _first(called, 15, 100)
+        most = st.select_slider("Genes", [25, 50, 75, 100], 50, width=260)
+    if not shown["overlap"].any():
+        st.info("These pathways have no gene in your list.")
+        return
+    figure(run, gene_map(run, shown, is_dark(), most), "map", _title("Genes by pathway", shown, called))
+    st.caption("Each pathway brings its strongest genes. The Excel workbook lists them all.")
+
+
+def classical(run: Run) -> None:
+    st.markdown(comparison_summary(run), help=guide.COLUMNS["q_classical"])
+    if (rows := compared(run)).empty:
+        return
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        figure(run, classical_plot(run, is_dark()), "classical", "The two tests, pathway by pathway")
+    counts = rows["versus_classical"].value_counts()
+    with right:
+        outcome = st.radio(
+            "**What happened to them**",
+            sorted(counts.index),
+            format_func=lambda words: f"{words} ({counts[words]:,})",
+            help="Choose an outcome to list its pathways below.",
+        )
+    table.show(run, findings.grouped(rows[rows["versus_classical"] == outcome]), "compared")
+
+
+def methods(run: Run) -> None:
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.markdown("**Methods**", help="Written from this run's own settings. Copy it into a manuscript.")
+        st.code(methods_paragraph(run), language=None, wrap_lines=True)
+    with right:
+        st.markdown("**How far to trust this**", help=guide.ORACLE)
+        said = [*guide.promises(run), *filter(None, [run.habits.summary])]
+        st.markdown("\n".join(f"- {plain(line)}" for line in said))
+    with st.expander("Settings and versions"):
+        facts = [(group, name, str(v)) for group, own in run_facts(run).items() for name, v in own.items()]
+        st.dataframe(pd.DataFrame(facts, columns=["Group", "Setting", "Value"]), hide_index=True)
+    st.caption(plain(" ".join(credit_lines(run))))
+
+
+def _first(rows: pd.DataFrame, usual: int, most: int) -> pd.DataFrame:
+    """The first rows, with a slider when there are more than a figure usually holds."""
+    if len(rows) <= usual:
+        return rows
+    return rows.head(st.slider("Pathways", 5, min(len(rows), most), usual, width=260))
+
+
+def _title(subject: str, shown: pd.DataFrame, rows: pd.DataFrame) -> str:
+    return subject + (f": the first {len(shown)} of {len(rows):,}" if len(shown) < len(rows) else "")
