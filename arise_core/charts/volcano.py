@@ -70,7 +70,7 @@ def _share(values: pd.Series) -> pd.Series:
 
 
 def _dots(points: pd.DataFrame, name: str, colour: str, opacity: float) -> go.Scatter:
-    cells = (points[["across", "up"]] * _GRID).round()
+    cells = (points[["across", "up"]] * np.array(_GRID)).round()
     shown = points[~cells.duplicated()]
     symbols = np.where(shown["beyond"], "diamond", "circle") if shown["beyond"].any() else "circle"
     notes = np.where(shown["beyond"], " (off the scale)", "")
