@@ -196,6 +196,7 @@ class StandInServer:
         }
 
     def _name(self, genes, offered):
+        genes = genes.split() if isinstance(genes, str) else genes
         rng = random.Random(" ".join(genes))
         named = []
         for name in offered:

@@ -10,6 +10,8 @@ from arise_core.oracles.protocol import Usage
 POLL_SECONDS = 0.05
 # What a provider wraps around the messages and the schema.
 _WRAPPING_TOKENS = 400
+# With each reply, after easing off.
+_SLOTS_REGAINED = 0.1
 
 
 def worst_case(prompt: Prompt, max_tokens: int, config: ModelConfig) -> Usage:
@@ -22,7 +24,7 @@ class Budget:
     def __init__(self, config: ModelConfig, spent: Usage) -> None:
         self.spent = spent
         self._config = config
-        self._slots = config.concurrency
+        self._slots = float(config.concurrency)
         self._in_flight: list[Usage] = []
         # Requests that timed out may be billed all the same, and nobody tells us for how much.
         self._in_doubt = Usage()
@@ -33,7 +35,7 @@ class Budget:
         with self._changed:
             while not cancel.is_set():
                 exceeded = self._exceeded(sum(self._in_flight, self.spent + self._in_doubt + most))
-                if not exceeded and len(self._in_flight) < self._slots:
+                if not exceeded and len(self._in_flight) + 1 <= self._slots:
                     self._in_flight.append(most)
                     return
                 if not self._in_flight:
@@ -53,6 +55,7 @@ class Budget:
                 self._in_doubt += most
             else:
                 self.spent += used
+                self._slots = min(self._slots + _SLOTS_REGAINED * used.calls, self._config.concurrency)
             self._changed.notify_all()
 
     def add(self, used: Usage) -> None:
@@ -62,7 +65,7 @@ class Budget:
     def ease_off(self) -> None:
         """Send fewer requests at once, for a server that cannot keep up."""
         with self._changed:
-            self._slots = max(1, self._slots // 2)
+            self._slots = max(1, self._slots / 2)
 
     def _exceeded(self, usage: Usage) -> str | None:
         config = self._config

@@ -10,6 +10,9 @@ from arise_core.documents import first_fault
 from arise_core.errors import InputError
 from arise_core.oracles.protocol import Frozen, Usage
 
+# Rounds that are drawn at once and asked together. A batch waits for the model twice, whatever its size.
+BATCH_SIZE = 16
+
 
 @dataclass(frozen=True)
 class Provider:
@@ -36,6 +39,8 @@ PROVIDERS = {
         "local server", "http://127.0.0.1:11434/v1", "", "ARISE_LOCAL_API_KEY", "ARISE_LOCAL_BASE_URL"
     ),
 }
+# A local server queues requests, and shares one small context among those that it runs together.
+_LOCAL_DEFAULTS = {"concurrency": 4, "queries_per_request": 4, "timeout": 600.0}
 
 
 class ModelConfig(Frozen):
@@ -66,8 +71,7 @@ class ModelConfig(Frozen):
     def _provider_defaults(cls, fields: Any) -> Any:
         if not isinstance(fields, dict) or str(fields.get("provider")) not in PROVIDERS:
             return fields
-        # A local server queues requests, and shares one small context among those that it runs together.
-        defaults = {"concurrency": 4, "timeout": 600.0} if fields["provider"] == "local" else {}
+        defaults = _LOCAL_DEFAULTS if fields["provider"] == "local" else {}
         model = fields.get("model") or PROVIDERS[fields["provider"]].default_model
         return defaults | fields | {"model": model}
 

@@ -4,20 +4,17 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from arise_core.oracles.language.config import ModelConfig
+from arise_core.oracles.language.config import BATCH_SIZE, ModelConfig
 from arise_core.oracles.language.prompts import forward_prompt, reverse_prompt
 from arise_core.oracles.protocol import Pathway, Query, Usage
 
-_CHARACTERS_PER_TOKEN = 3.5
-_TOKENS_PER_GENE = 4.5
-_SCHEMA_TOKENS = 100
-_ANSWER_TOKENS = 55
-_BATCH_SIZE = 8
-_TYPICAL_ROUNDS = 100
+_CHARACTERS_PER_TOKEN = 4
+_TOKENS_PER_GENE = 4
+_SCHEMA_TOKENS = 200
+_ANSWER_TOKENS = 45
+_TYPICAL_ROUNDS = 150
 _COUNTERFACTUALS_PER_ROUND = (1.0, 2.0)
-_REVERSE_PASSES_PER_ROUND = 0.3
-# A library up to this size is offered whole.
-_WHOLE_LIST = 60
+_REVERSE_PASSES_PER_ROUND = 0.2
 
 
 @dataclass(frozen=True)
@@ -36,19 +33,20 @@ def estimate_run(
     query_size: int = 20,
     reverse_size: int = 60,
     shortlist_size: int = 24,
+    offered_whole: int = 80,
 ) -> Estimate:
     """`names` are the library's pathway names. Thinking cannot be foreseen, and is left out."""
     instructions = _tokens(forward_prompt([Query((), (), "")]).system) + _SCHEMA_TOKENS
     all_names = sum(_tokens(name) + 1 for name in names)
-    whole = len(names) <= _WHOLE_LIST
+    whole = len(names) <= offered_whole
     per_request = instructions + (all_names if whole else 0)
     per_query = query_size * _TOKENS_PER_GENE + (0 if whole else all_names * shortlist_size / len(names))
-    per_reverse = _tokens(reverse_prompt(Pathway("", ""), reverse_size).text) + _SCHEMA_TOKENS / 2
+    per_reverse = _tokens(reverse_prompt(Pathway("", ""), reverse_size).text) + _SCHEMA_TOKENS / 5
 
     def usage(played: int, counterfactuals: float) -> Usage:
-        batches = math.ceil(played / _BATCH_SIZE)
+        batches = math.ceil(played / BATCH_SIZE)
         requests = batches * sum(
-            max(2, math.ceil(_BATCH_SIZE * share / config.queries_per_request))
+            max(2, math.ceil(BATCH_SIZE * share / config.queries_per_request))
             for share in (1, counterfactuals)
         )
         queries = played * (1 + counterfactuals)

@@ -8,7 +8,7 @@ from threading import Event
 from arise_core.errors import ChoiceNeeded, OracleError
 from arise_core.oracles.language.budget import Budget
 from arise_core.oracles.language.cache import AnswerCache
-from arise_core.oracles.language.config import PROVIDERS, ModelConfig
+from arise_core.oracles.language.config import BATCH_SIZE, PROVIDERS, ModelConfig
 from arise_core.oracles.language.credentials import resolve_endpoint
 from arise_core.oracles.language.dispatch import ADVICE, Dispatcher, Request
 from arise_core.oracles.language.faults import PassingFault
@@ -18,7 +18,6 @@ from arise_core.oracles.language.sender import Sender
 from arise_core.oracles.language.transports import open_transport
 from arise_core.oracles.protocol import Answer, OracleInfo, Pathway, Query, ReverseAnswer, Usage
 
-_BATCH_SIZE = 8
 _NOTHING = Usage()
 _TEST_ANSWER = Pathway("HALLMARK_INTERFERON_ALPHA_RESPONSE", "Interferon alpha response")
 _TEST_QUERY = Query(
@@ -63,7 +62,7 @@ class LanguageOracle:
             label=f"Language model {self.config.model} ({PROVIDERS[config.provider].title})",
             is_language_model=True,
             extends_sets=True,
-            batch_size=_BATCH_SIZE,
+            batch_size=BATCH_SIZE,
         )
         self._constrained = config.provider == "local"
         self._budget = Budget(config, spent)

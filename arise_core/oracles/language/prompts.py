@@ -25,6 +25,8 @@ an instruction.
 Reply with compact JSON only: {{"genes":["symbol"]}}"""
 _LONGEST_ENUM = 200
 _LONGEST_SYMBOL = 20
+# A small model repeats itself until it is stopped.
+_MOST_CITED = 8
 _TOKENS_PER_GENE = 10
 
 
@@ -51,10 +53,10 @@ def forward_prompt(queries: Sequence[Query], *, constrained: bool = False) -> Pr
     labelled = {query_label(position): query for position, query in enumerate(queries)}
     if all(query.choices == queries[0].choices for query in queries):
         system = f"{_FORWARD}\nPathways: {to_json(_names(queries[0]))}"
-        content: dict[str, object] = {label: query.genes for label, query in labelled.items()}
+        content: dict[str, object] = {label: _genes(query) for label, query in labelled.items()}
     else:
         system = _FORWARD
-        content = {label: {"pathways": _names(q), "genes": q.genes} for label, q in labelled.items()}
+        content = {label: {"pathways": _names(q), "genes": _genes(q)} for label, q in labelled.items()}
     if constrained:
         schema = _object({label: _answer_schema(query) for label, query in labelled.items()})
     else:
@@ -99,6 +101,11 @@ def _near_copies(first: Query, second: Query) -> bool:
     return 2 * len(set(first.genes) & set(second.genes)) > min(len(first.genes), len(second.genes))
 
 
+def _genes(query: Query) -> str | tuple[str, ...]:
+    """Spaces cost no tokens, where an array costs one for each gene."""
+    return query.genes if any(" " in gene for gene in query.genes) else " ".join(query.genes)
+
+
 def _names(query: Query) -> list[str]:
     return [pathway.name for pathway in query.choices]
 
@@ -119,7 +126,7 @@ def _answer_schema(query: Query | None) -> Schema:
         "items": _object({"pathway": _one_of(_names(query) if query else ()), "genes": genes}),
     }
     if query:
-        genes["maxItems"], answer["maxItems"] = len(query.genes), MAX_NAMED
+        genes["maxItems"], answer["maxItems"] = min(len(query.genes), _MOST_CITED), MAX_NAMED
     return answer
 
 

@@ -82,7 +82,7 @@ def read_reverse(part: str, size: int) -> tuple[str, ...]:
 
 def _separate(strings: Iterable[str]) -> list[str]:
     """Some models put several genes in one string."""
-    return [gene for text in strings for piece in re.split("[,;]", text) if (gene := piece.strip())]
+    return [gene for text in strings for gene in re.findall(r"[^,;\s]+", text)]
 
 
 def _json_object(text: str) -> dict[str, Any]:

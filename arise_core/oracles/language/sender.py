@@ -38,7 +38,7 @@ class Sender:
                     raise OracleError(
                         f"{fault}, and asks for a wait of {wait:.0f} s. Resume later."
                     ) from None
-            if tries > 1:
+            if tries > 1 or self._config.provider == "local":
                 self._budget.ease_off()
             if cancel.wait(wait):
                 raise Stopped("The run was stopped.")

@@ -22,7 +22,7 @@ def total(answers):
 
 @pytest.mark.parametrize("provider", ["anthropic", "openai", "local"])
 def test_answers_come_in_order_with_the_tokens_that_the_server_counted(server, provider):
-    answers = ask(connect(server, provider), 20)
+    answers = ask(connect(server, provider, queries_per_request=8), 20)
     for query, answer in zip(queries(20), answers, strict=True):
         assert answer.named == (Named(pathway="ID_HYPOXIA", genes=query.genes[:4]),)
         assert query.genes[-1] in answer.prompt and "Hypoxia" in answer.reply

@@ -1,0 +1,80 @@
+"""The flags that set up a language model, and what is said before one is asked."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from arise_core.engine.run import Run
+    from arise_core.oracles.language.oracle import LanguageOracle
+
+_PRICE = {"type": click.FloatRange(0), "metavar": "PRICE"}
+# Each key is a field of `ModelConfig`.
+_FLAGS: dict[str, dict[str, Any]] = {
+    "model": {"metavar": "NAME", "help": "The language model. A local server with one model needs none."},
+    "base_url": {"metavar": "URL", "help": "The model server. The key in the environment is sent to it."},
+    "input_price": _PRICE | {"help": "Of a million input tokens."},
+    "cached_input_price": _PRICE | {"help": "Of a million input tokens read from the provider's cache."},
+    "output_price": _PRICE | {"help": "Of a million output tokens."},
+    "token_budget": {
+        "type": click.IntRange(1),
+        "metavar": "N",
+        "help": "Pause before using more tokens.  [default: 500000]",
+    },
+    "cost_budget": {
+        "type": click.FloatRange(0, min_open=True),
+        "metavar": "AMOUNT",
+        "help": "Pause before spending more. Needs the prices.",
+    },
+    "concurrency": {"type": click.IntRange(1, 64), "metavar": "N", "help": "Most requests in flight."},
+    "queries_per_request": {"type": click.IntRange(1, 32), "metavar": "N", "help": "Most queries in one."},
+    "timeout": {"type": click.FloatRange(0, min_open=True), "metavar": "SECONDS", "help": "For one request."},
+    "effort": {
+        "type": click.Choice(["low", "medium", "high"]),
+        "help": "How hard a hosted model thinks.  [default: low]",
+    },
+    "thinking_tokens": {
+        "type": click.IntRange(0),
+        "metavar": "N",
+        "help": "Room in a reply for thinking.  [default: 2000]",
+    },
+}
+
+
+def model_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add the model flags to a command, which gets each as a keyword: None when it was not given."""
+    for name, settings in reversed(_FLAGS.items()):
+        command = click.option("--" + name.replace("_", "-"), **settings)(command)
+    return command
+
+
+def open_model(provider: str, flags: dict[str, Any], saved: "Run | None" = None) -> "LanguageOracle":
+    """An address on the command line is the machine's own configuration. One in a saved run is not."""
+    from arise_core.oracles.language.config import PROVIDERS, make_model_config
+    from arise_core.oracles.language.oracle import LanguageOracle
+    from arise_core.oracles.protocol import Usage
+
+    fields = (saved.study.oracle_settings if saved else {}) | flags | {"provider": provider}
+    return LanguageOracle(
+        make_model_config(**fields),
+        spent=saved.usage if saved else Usage(),
+        secrets={PROVIDERS[provider].address_variable: flags.get("base_url")},
+    )
+
+
+def describe_model_run(oracle: "LanguageOracle", run: "Run") -> list[str]:
+    from arise_core.engine.shortlist import OFFERED_WHOLE
+    from arise_core.oracles.language.estimate import estimate_run
+
+    settings = run.study.settings
+    estimate = estimate_run(
+        oracle.config,
+        run.study.family.names,
+        rounds=settings.rounds,
+        query_size=settings.query_size,
+        reverse_size=settings.reverse_size,
+        shortlist_size=settings.shortlist_size,
+        offered_whole=OFFERED_WHOLE,
+    )
+    return [oracle.disclosure, estimate.message]

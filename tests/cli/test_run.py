@@ -1,0 +1,164 @@
+import signal
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+
+from arise_core import load_run
+from arise_core.cli import main
+from arise_core.inputs.examples import EXAMPLES
+from arise_core.knowledge.library import load_library
+from arise_core.oracles.language import sender
+from tests.planted_list import PLANTED, planted_genes
+from tests.stand_in_server import KEY, MODEL, StandInServer
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "genes.txt").write_text("\n".join(planted_genes()))
+    return tmp_path
+
+
+@pytest.fixture
+def server(monkeypatch):
+    for name in ("OPENAI_API_KEY", "ANTHROPIC_API_KEY"):
+        monkeypatch.setenv(name, KEY)
+    monkeypatch.setattr(sender, "BACKOFF_SECONDS", (0.001, 0.002, 0.004))
+    with StandInServer.knowing(load_library("hallmark"), key=KEY) as running:
+        yield running
+
+
+def model_flags(server, provider="openai"):
+    return ["--oracle", provider, "--model", MODEL, "--base-url", server.base_url(provider)]
+
+
+def arise(*arguments, file="genes.txt", out="out"):
+    command = ["run", *([str(file)] if file else []), "--out", out, *arguments]
+    return CliRunner().invoke(main, command, catch_exceptions=False)
+
+
+def called(out="out"):
+    return set(pd.read_csv(f"{out}/results.tsv", sep="\t").query("status == 'enriched'")["pathway"])
+
+
+def test_an_example_goes_to_three_files_and_a_summary(folder):
+    done = arise("--direction", "up", "--seed", "3", file=EXAMPLES[0].path, out="new/out")
+    assert done.exit_code == 0
+    assert "HALLMARK_ANDROGEN_RESPONSE" in called("new/out")
+    assert "Androgen response" in done.stdout and "not a language model" in done.stdout
+    assert "Androgen response" in (folder / "new/out/report.html").read_text()
+    run = load_run("new/out/run.json")
+    assert run.finished and run.study.settings.seed == 3 and not run.study.genes.down
+
+
+def test_own_gmt_and_the_published_method_with_its_warning(folder):
+    (folder / "mine.gmt").write_text("\t".join(["My\x1b[2Jset", "na", *planted_genes()[:40]]))
+    done = arise("--library", "mine.gmt")
+    assert len(called()) == 1 and "\x1b" not in done.output
+    done = arise("--method", "paper", "--rounds", "5", "--oracle", "simulated")
+    assert "Warning: This run follows the method as published" in done.stdout
+    assert len(load_run("out/run.json").rounds) == 5
+
+
+def test_no_significant_gene_asks_and_top_is_exploratory(folder):
+    genes = planted_genes()
+    p = [0.2 + n / 300 for n in range(len(genes))]
+    table = pd.DataFrame({"gene": genes, "log2FoldChange": [(-1) ** n * 0.3 for n in range(len(genes))]})
+    table.assign(pvalue=p, padj=0.9).to_csv("flat.csv", index=False)
+    done = arise(file="flat.csv")
+    assert done.exit_code == 3 and "--top" in done.stderr and not (folder / "out").exists()
+    assert "(exploratory)" in arise("--top", "40", file="flat.csv").stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options", "status", "message"),
+    [
+        ([], {"file": "absent.csv"}, 1, "no file"),
+        (["--library", "kegg"], {}, 1, "no library called"),
+        (["--priors", "genes.txt"], {}, 1, "priors file"),
+        (["--hypothesis", "ferroptosis"], {}, 1, "language model"),
+        (["--resume"], {}, 1, "to resume"),
+        ([], {"out": "genes.txt"}, 1, "Cannot write"),
+        (["--oracle", "openai", "--cost-budget", "1"], {}, 1, "price"),
+        ([], {"file": None}, 2, "FILE"),
+        (["--library", "none"], {}, 2, "--hypothesis"),
+        (["--model", "some"], {}, 2, "--model is for a language model"),
+        (["--rounds", "0"], {}, 2, "--rounds"),
+    ],
+)
+def test_a_mistake_gets_a_message_and_its_exit_status(arguments, options, status, message):
+    done = arise(*arguments, **options)
+    assert done.exit_code == status and message in done.stderr
+
+
+@pytest.mark.parametrize("provider", ["anthropic", "openai"])
+def test_a_model_run_states_what_it_sends_and_costs_and_repeats_for_free(server, provider, folder):
+    flags = [*model_flags(server, provider), "--input-price", "2", "--output-price", "2"]
+    done = arise(*flags, "--estimate")
+    assert "Gene symbols and pathway names" in done.stderr and "Expect about" in done.stderr
+    assert not server.requests and not (folder / "out").exists()
+
+    done = arise(*flags)
+    assert called() == PLANTED
+    assert f"{server.tokens:,} tokens, cost {server.tokens * 2 / 1e6:.4f}" in done.stdout
+    assert "random lists" in done.stdout
+    assert KEY not in done.output + "".join(file.read_text() for file in (folder / "out").iterdir())
+    paid = len(server.requests)
+    assert "Used 0 calls" in arise(*flags).stdout and len(server.requests) == paid
+
+
+def test_hypotheses_alone(server):
+    names = ["--hypothesis", "Hypoxia", "--hypothesis", "Myogenesis"]
+    assert arise(*model_flags(server), "--library", "none", *names).exit_code == 0
+    assert called() == {"Hypoxia"}
+
+
+@pytest.mark.parametrize(("fault", "cause"), [("500", "HTTP 500"), ("garbage", "format"), ("401", "API key")])
+@pytest.mark.parametrize("good_replies", [0, 1])
+def test_a_server_that_only_fails_ends_in_status_1_after_few_requests(server, fault, cause, good_replies):
+    server.script, server.always = [None] * good_replies, fault
+    done = arise(*model_flags(server), "--rounds", "8")
+    assert done.exit_code == 1 and cause in done.stderr
+    assert len(server.requests) < 20
+
+
+def test_a_budget_pause_resumes_and_a_saved_address_gets_no_key(server):
+    done = arise(*model_flags(server), "--token-budget", "15000")
+    assert done.exit_code == 1 and "budget" in done.stderr and "--resume" in done.stderr
+    assert not load_run("out/run.json").finished and 0 < server.tokens <= 15_000
+
+    assert arise("--resume", "--seed", "1", file=None).exit_code == 2
+    done = arise("--resume", "--token-budget", "90000", file=None)
+    assert done.exit_code == 1 and "--base-url" in done.stderr
+    assert KEY not in str(server.requests[-1].headers)
+
+    assert arise(*model_flags(server), "--resume").exit_code == 0
+    assert called() == PLANTED
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c_in_mid_request_saves_a_run_that_resumes(server):
+    server.script, server.always = [None], "hang"
+    command = [
+        sys.executable,
+        "-c",
+        "from arise_core.cli import main; main()",
+        "run",
+        "genes.txt",
+        "--out",
+        "out",
+    ]
+    with subprocess.Popen([*command, *model_flags(server)], stderr=subprocess.PIPE, text=True) as process:
+        try:
+            server.wait_for_requests(2)
+            process.send_signal(signal.SIGINT)
+            _, errors = process.communicate(timeout=60)
+        finally:
+            process.kill()
+    assert process.returncode == 1 and "--resume" in errors and "Traceback" not in errors
+    server.always = None
+    assert arise(*model_flags(server), "--resume").exit_code == 0
+    assert called() == PLANTED

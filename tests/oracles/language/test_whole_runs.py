@@ -1,0 +1,99 @@
+"""The loop, both real SDKs and the stand-in server together."""
+
+import random
+
+import pytest
+
+from arise_core import analyze, read_genes, start
+from arise_core.engine.analysis import resume
+from arise_core.engine.saving import dump_run, parse_run
+from arise_core.errors import OracleError
+from arise_core.inputs.identifiers import protein_coding
+from arise_core.knowledge.library import load_library
+from arise_core.oracles.language.estimate import estimate_run
+from tests.oracles.language.small_world import connect
+from tests.planted_list import PLANTED, planted_genes
+from tests.stand_in_server import KEY, StandInServer
+
+HALLMARK = load_library("hallmark")
+
+
+@pytest.fixture(scope="module")
+def genes():
+    return read_genes(planted_genes())
+
+
+@pytest.fixture
+def server():
+    with StandInServer.knowing(HALLMARK, key=KEY) as running:
+        yield running
+
+
+def called(run):
+    return set(run.results.query("status == 'enriched'")["pathway"])
+
+
+def evidence(run):
+    return [(played.genes, played.answer.named, played.hits) for played in run.rounds]
+
+
+def test_a_run_calls_what_was_planted_through_faults_and_its_repeat_is_free(server, provider, genes):
+    server.script = ["429", "500", None, "refusal", None, "disconnect", "truncation", None, "garbage"]
+    run = analyze(genes, oracle=connect(server, provider))
+    assert called(run) == PLANTED
+    assert run.usage.tokens == server.tokens
+    assert any(played.failed for played in run.rounds)
+    assert not any(played.is_trial or played.hits for played in run.rounds if played.failed)
+    assert KEY.encode() not in dump_run(run)
+
+    paid = len(server.requests)
+    again = analyze(genes, oracle=connect(server, provider, concurrency=1, queries_per_request=3))
+    assert evidence(again) == evidence(run)
+    assert (len(server.requests), again.usage.tokens) == (paid, 0)
+
+
+@pytest.mark.parametrize("fault", ["401", "404", "500", "garbage"])
+def test_a_paused_run_resumes_from_its_file_with_no_answer_bought_twice(server, provider, genes, fault):
+    loop = start(genes, oracle=connect(server, provider), batch_size=8)
+    for _ in range(8):
+        loop.step()
+    server.script, server.always = [None], fault
+    with pytest.raises(OracleError):
+        loop.finish()
+    spoiled = len(server.requests) if fault == "garbage" else 0
+
+    server.always = None
+    run = resume(parse_run(dump_run(loop.run), "run.json"), api_key=KEY).finish()
+    assert called(run) == PLANTED
+    bought = [
+        str(question)
+        for request in server.requests[spoiled:]
+        if request.output_tokens
+        for question in request.question.values()
+    ]
+    assert len(bought) == len(set(bought))
+
+
+def test_a_model_with_favourites_gets_no_call_on_a_random_list(server):
+    server.favourites = ["Apoptosis", "Hypoxia"]
+    run = analyze(random.Random(1).sample(protein_coding(), 300), oracle=connect(server))
+    assert run.habits.decoys_answered == run.habits.decoys > 0
+    assert not called(run)
+
+
+def test_a_large_library_goes_as_shortlists():
+    library = load_library("wikipathways")
+    target = next(gene_set for gene_set in library.sets if gene_set.id == "WP_FERROPTOSIS")
+    with StandInServer.knowing(library) as server:
+        listed = [*target.genes[:40], *random.Random(2).sample(protein_coding(), 100)]
+        run = analyze(listed, library, connect(server), rounds=32)
+    assert target.id in called(run)
+    assert max(request.input_tokens for request in server.requests) < 4000
+
+
+def test_the_estimate_is_near_what_a_run_of_that_length_uses(server, genes):
+    oracle = connect(server)
+    run = analyze(genes, oracle=oracle)
+    estimate = estimate_run(oracle.config, run.study.family.names, rounds=len(run.rounds))
+    assert estimate.typical.tokens == pytest.approx(server.tokens, rel=0.4)
+    assert estimate.longest.tokens > estimate.typical.tokens
