@@ -16,16 +16,17 @@ def realise(edge_chances: NDArray[np.float64], rng: np.random.Generator) -> NDAr
 
 def greedy_dominating_set(edges: NDArray[np.bool_]) -> list[int]:
     """Nodes that together reach every node, in the order picked. Ties go to the earlier node."""
-    reach = edges | np.eye(len(edges), dtype=bool)
-    uncovered = np.ones(len(edges), dtype=bool)
-    gain = reach.sum(axis=1)
-    picked = []
-    while uncovered.any():
+    reach = edges.copy()
+    np.fill_diagonal(reach, True)
+    # As floats, every node's gain is one matrix product, which is far cheaper than boolean indexing.
+    counts, uncovered = reach.astype(np.float32), np.ones(len(edges), dtype=np.float32)
+    picked, left = [], len(edges)
+    while left:
+        gain = counts.dot(uncovered)
         best = int(gain.argmax())
         picked.append(best)
-        covered_now = reach[best] & uncovered
-        uncovered &= ~covered_now
-        gain -= reach[:, covered_now].sum(axis=1)
+        left -= int(gain[best])
+        uncovered[reach[best]] = 0
     return picked
 
 
@@ -68,4 +69,4 @@ class GraphExpert:
         chance_seen: NDArray[np.float64],
     ) -> None:
         estimates = (losses[seen] - self._baseline) / (chance_seen[seen] + self._smoothing)
-        self.log_weights[arms[seen]] -= self._rate * np.clip(estimates, -self._cap, self._cap)
+        self.log_weights[arms[seen]] -= self._rate * estimates.clip(-self._cap, self._cap)
