@@ -1,0 +1,1 @@
+"""The course behind the Learn page. Every lesson runs the engine itself, on a toy world."""
