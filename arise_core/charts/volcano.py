@@ -38,7 +38,9 @@ def volcano(genes: GeneList, dark: bool) -> go.Figure | None:
     figure = go.Figure()
     groups = [("Not chosen", ink(dark).muted, 0.35, points[~points["chosen"]])]
     for direction in ("down", "up", "none"):
-        name = direction_label(direction, genes.conditions) or "chosen"
+        name = direction_label(direction, genes.conditions) or (
+            "no direction" if genes.up or genes.down else "chosen"
+        )
         colour = DIRECTION_COLOURS["mixed" if direction == "none" else direction]
         members = points[points["chosen"] & (points["direction"] == direction)]
         groups.append((name[0].upper() + name[1:], colour, 0.75, members))
@@ -87,7 +89,8 @@ def _dots(points: pd.DataFrame, name: str, colour: str, opacity: float) -> go.Sc
 def _to_name(chosen: pd.DataFrame) -> list[dict]:
     """The strongest genes each way whose names do not collide."""
     named: list[dict] = []
-    for _, side in chosen.groupby("direction"):
+    directed = chosen[chosen["direction"] != "none"]
+    for _, side in (directed if len(directed) else chosen).groupby("direction"):
         before = len(named)
         for gene in side.head(4 * _NAMED_EACH_WAY).to_dict("records"):
             is_clear = all(

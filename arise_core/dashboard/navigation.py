@@ -3,7 +3,7 @@
 import streamlit as st
 
 from arise_core.dashboard import session
-from arise_core.dashboard.text import plain
+from arise_core.dashboard.text import show_error
 from arise_core.dashboard.theme import ICON, apply_theme
 from arise_core.errors import AriseError
 
@@ -17,7 +17,8 @@ page = st.navigation(
 st.set_page_config(page_title=f"{page.title} · ARISE", page_icon=str(ICON), layout="wide")
 apply_theme()
 session.keep_run_in_address()
+session.import_page(page.title.lower())
 try:
     page.run()
 except AriseError as error:
-    st.error(plain(str(error)), icon=":material/error:")
+    show_error(error)

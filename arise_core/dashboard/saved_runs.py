@@ -7,7 +7,7 @@ import streamlit as st
 
 from arise_core.dashboard import session
 from arise_core.dashboard.limits import is_shared, limits
-from arise_core.dashboard.text import plain
+from arise_core.dashboard.text import plain, show_error
 from arise_core.dashboard.uploads import take_upload
 from arise_core.dashboard.worker import Worker
 from arise_core.dashboard.workspace import Workspace
@@ -54,7 +54,7 @@ def _row(workspace: Workspace, summary: Summary) -> None:
         try:
             _show(workspace.open(summary.id))
         except AriseError as error:
-            st.error(plain(error), icon=":material/error:")
+            show_error(error)
 
 
 def _badges(summary: Summary) -> str:
@@ -106,7 +106,7 @@ def _upload(workspace: Workspace) -> None:
     try:
         _show(workspace.add(parse_run(upload.data, upload.name)))
     except AriseError as error:
-        st.error(plain(error), icon=":material/error:")
+        show_error(error)
 
 
 def _show(worker: Worker) -> None:

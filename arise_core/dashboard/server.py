@@ -1,6 +1,7 @@
 """The Streamlit server's settings, the same for `arise` and `streamlit run app.py`."""
 
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -21,12 +22,21 @@ def configure() -> None:
     for name, value in _options(st.get_option("server.address")).items():
         if not config.is_manually_set(name):
             config.set_option(name, value)
+    _load_for_a_class()
 
 
 def run(host: str, port: int) -> None:
     fixed = {"server.address": host, "server.port": port, "logger.hideWelcomeMessage": True}
+    _load_for_a_class()
     with suppress(KeyboardInterrupt):
         st.App(NAVIGATION, middleware=MIDDLEWARE).run(config=_options(host) | fixed)
+
+
+def _load_for_a_class() -> None:
+    """A class arrives all at once, and threads that import SciPy or pandas together can see half a module."""
+    if is_shared():
+        for module in ("engine.analysis", "engine.saving", "charts.volcano"):
+            import_module(f"arise_core.{module}")
 
 
 def _options(host: str | None) -> dict[str, Any]:

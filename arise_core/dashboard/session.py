@@ -1,6 +1,8 @@
 """Which run this tab shows. The address holds its id, so that a reload or a link finds it again."""
 
+from importlib import import_module
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING, NoReturn
 from urllib.parse import urlencode
 
@@ -8,7 +10,7 @@ import streamlit as st
 
 from arise_core.dashboard.gate import VISITOR_COOKIE, is_visitor, new_visitor
 from arise_core.dashboard.limits import is_shared
-from arise_core.dashboard.text import plain
+from arise_core.dashboard.text import show_error
 from arise_core.dashboard.worker import Worker
 from arise_core.dashboard.workspace import Workspace
 from arise_core.errors import AriseError
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 
 _RUN = "run"
 _RUN_ID, _PROBLEM, _VISITOR = "session.run", "session.problem", "session.visitor"
+_importing = Lock()
 
 
 def workspace() -> Workspace:
@@ -61,7 +64,7 @@ def require_run() -> Worker:
 
     if (worker := current()) is None:
         if problem := problem_with_address():
-            st.error(plain(problem), icon=":material/error:")
+            show_error(problem)
         empty_state.render()
         st.stop()
     if worker.unsaved:
@@ -97,6 +100,12 @@ def address(page: str, **params: str) -> str:
 
 def script(page: str) -> Path:
     return PAGES / f"{page}.py"
+
+
+def import_page(page: str) -> None:
+    """One at a time: after a restart all open tabs come back at once, each to its own page."""
+    with _importing:
+        import_module(f"arise_core.dashboard.{page}.page")
 
 
 def _with_run(params: dict[str, str]) -> dict[str, str]:

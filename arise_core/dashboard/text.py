@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
+from arise_core.engine.store import data_name
+
 if TYPE_CHECKING:
     from arise_core.engine.run import Run
 
@@ -13,6 +15,7 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>#|~$&]|:(?=\S)|^[-+=]|(?<=\d)[.)](?= )")
 _FOUND_LATER = re.compile(
     r":(?=//|[\w+/-]+:)|www(?=\.)|(?<=\S)@|<(?=[-=])|-(?=[->])|[>~](?==)", flags=re.IGNORECASE
 )
+_FLAG_HINT = re.compile(r" \(--[\w -]+\)| (?:or )?with --[\w-]+|(?<= )--(?=[a-z])")
 
 
 def plain(text: object) -> str:
@@ -21,10 +24,15 @@ def plain(text: object) -> str:
     return _MARKUP.sub(r"\\\g<0>", line)
 
 
+def show_error(problem: object) -> None:
+    """A message for the user, without the command-line flags that it names: the page has controls."""
+    st.error(plain(_FLAG_HINT.sub("", str(problem))), icon=":material/error:")
+
+
 def run_header(run: "Run") -> None:
     """What was analysed and with what, and all that must be said wherever results appear."""
     study = run.study
-    parts = [f":material/description: {plain(study.genes.source)}"]
+    parts = [f":material/description: {plain(data_name(study.genes))}"]
     if study.genes.conditions:
         parts.append(f":material/compare_arrows: {plain(' against '.join(study.genes.conditions))}")
     parts.append(f":material/library_books: {plain(study.library.title)}")

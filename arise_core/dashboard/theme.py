@@ -28,7 +28,7 @@ _LIGHT = {
     "grayTextColor": "#5F6B7A",
 }
 _DARK = {
-    "primaryColor": "#15938C",
+    "primaryColor": "#1A9C94",
     "backgroundColor": "#11161D",
     "secondaryBackgroundColor": "#1B222C",
     "textColor": "#E6EAF0",
@@ -46,6 +46,7 @@ _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4.25rem 2.25rem 3rem; max-width: 1560px; }
 [data-testid="stHeader"] { border-bottom: 1px solid rgba(128, 140, 155, 0.25); }
 [data-testid="stHeaderActionElements"] > a { display: none; }
+.st-key-data-heading { padding: 0.75rem 0 0.5rem; }
 </style>"""
 
 

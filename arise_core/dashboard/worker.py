@@ -8,7 +8,7 @@ from threading import Event, RLock, Thread
 from typing import TYPE_CHECKING, Any, Literal
 
 from arise_core.dashboard.limits import limits
-from arise_core.engine.store import RunLog, SaveError
+from arise_core.engine.store import RunLog, RunStore, SaveError
 from arise_core.errors import AriseError, OracleError, Stopped
 from arise_core.oracles.language.config import PROVIDERS
 
@@ -32,8 +32,9 @@ class Worker:
         self,
         run: "Run",
         log: RunLog,
-        loop: "Loop | None" = None,
-        admit: Callable[["Worker"], None] = lambda worker: None,
+        loop: "Loop | None",
+        store: RunStore,
+        admit: Callable[["Worker"], None],
     ) -> None:
         self.id = log.id
         self.message: str | None = None
@@ -41,7 +42,8 @@ class Worker:
         self.unsaved: str | None = None
         self.busy = False
         self.seen = time.monotonic()
-        self._run, self._log, self._loop, self._admit = run, log, loop, admit
+        self._held: tuple[Run, RunLog] | None = (run, log)
+        self._loop, self._store, self._admit = loop, store, admit
         self.oracle: Oracle | None = loop.oracle if loop else None
         self._delay = DEFAULT_DELAY
         self._playing = self._hurrying = self._closed = False
@@ -61,6 +63,10 @@ class Worker:
     @property
     def state(self) -> State:
         return "finished" if self._run.finished else "playing" if self._playing else "paused"
+
+    @property
+    def in_memory(self) -> bool:
+        return self._held is not None
 
     @property
     def active(self) -> bool:
@@ -104,7 +110,7 @@ class Worker:
         self.wait()
         with self._lock:
             study = replace(self._run.study, oracle=oracle.info, oracle_settings=settings)
-            self._run = replace(self._run, study=study)
+            self._held = replace(self._run, study=study), self._record[1]
             self.oracle, self._loop, self.message = oracle, None, None
         self.save()
 
@@ -118,11 +124,29 @@ class Worker:
             if not self._closed:
                 self._save(self._run)
 
+    def release(self) -> None:
+        """Forget the run and any key, unless it is playing. An open tab may hold a worker for days."""
+        with self._lock:
+            if not self.active:
+                self._held = self._loop = self.oracle = None
+
     def close(self) -> None:
         """Stop for good, and write nothing more."""
         with self._saving:
             self._closed = True
         self.pause("This run was deleted.")
+
+    @property
+    def _record(self) -> "tuple[Run, RunLog]":
+        with self._lock:
+            if self._held is None:
+                self._held = self._store.open(self.id)
+                self.message = _NOT_CONNECTED if self.needs_oracle else self.message
+            return self._held
+
+    @property
+    def _run(self) -> "Run":
+        return self._record[0]
 
     def _start(self, *, playing: bool, hurrying: bool = False) -> None:
         self.seen = time.monotonic()
@@ -193,11 +217,11 @@ class Worker:
             if not self._closed:
                 # Saved before it is shown, so that no round on screen can be lost.
                 self._save(loop.run)
-                self._run = loop.run
+                self._held = loop.run, self._record[1]
 
     def _save(self, run: "Run") -> None:
         try:
-            self._log.save(run)
+            self._record[1].save(run)
             self.unsaved = None
         except SaveError as error:
             if self.unsaved is None:

@@ -44,17 +44,17 @@ class Workspace:
         return worker
 
     def open(self, run_id: str) -> Worker:
-        if (worker := self.in_memory(run_id)) is None:
+        if (worker := self._known(run_id)) is None:
             with _opening:
-                worker = self.in_memory(run_id) or self._keep(*self.store.open(run_id))
+                worker = self._known(run_id) or self._keep(*self.store.open(run_id))
         return worker
 
-    def in_memory(self, run_id: str) -> Worker | None:
+    def _known(self, run_id: str) -> Worker | None:
         with _lock:
             if worker := _alive.get((self.folder, run_id)):
                 worker.seen = time.monotonic()
                 _kept[self.folder, run_id] = worker
-            _release_idle()
+            _release_idle(but=worker)
             return worker
 
     def delete(self, run_id: str) -> None:
@@ -66,15 +66,17 @@ class Workspace:
         self.store.delete(run_id)
 
     def _keep(self, run: "Run", log: RunLog, loop: "Loop | None" = None) -> Worker:
-        worker = Worker(run, log, loop, self._admit)
+        worker = Worker(run, log, loop, self.store, self._admit)
         with _lock:
             _alive[self.folder, worker.id] = _kept[self.folder, worker.id] = worker
-            _release_idle()
+            _release_idle(but=worker)
         return worker
 
     def _admit(self, worker: Worker) -> None:
         with _lock:
-            others = [(key, w) for key, w in _alive.items() if w.state == "playing" and w is not worker]
+            others = [
+                (key, w) for key, w in _alive.items() if w is not worker and w.active and w.state == "playing"
+            ]
         own = sorted((w for (folder, _), w in others if folder == self.folder), key=lambda w: w.seen)
         if len(own) >= limits().playing_runs_each:
             own[0].pause("This run paused when you started another. Press Play to go on.")
@@ -92,14 +94,18 @@ class Workspace:
         _clear_old_visitors(self.folder)
 
 
-def _release_idle() -> None:
+def _release_idle(*, but: Worker | None) -> None:
     """Least recently seen first. A run that is playing, or that the disk does not have, stays."""
     now, bounds = time.monotonic(), limits()
-    for key, worker in sorted(_kept.items(), key=lambda item: item[1].seen):
-        spare = len(_kept) > bounds.runs_in_memory or now - worker.seen > bounds.idle_seconds
+    held = sorted((item for item in _alive.items() if item[1].in_memory), key=lambda item: item[1].seen)
+    count = len(held)
+    for key, worker in held:
+        spare = count > bounds.runs_in_memory or now - worker.seen > bounds.idle_seconds
         irreplaceable = worker.unsaved and now - worker.seen < bounds.kept_days * 86400
-        if spare and not worker.active and not irreplaceable:
-            del _kept[key]
+        if spare and worker is not but and not worker.active and not irreplaceable:
+            worker.release()
+            _kept.pop(key, None)
+            count -= 1
 
 
 def _clear_old_visitors(own: Path) -> None:

@@ -22,6 +22,7 @@ from arise_core.errors import AriseError, InputError
 if TYPE_CHECKING:
     from arise_core.engine.record import Round
     from arise_core.engine.run import Run
+    from arise_core.inputs import GeneList
 
 _RUN_ID = re.compile(r"[0-9a-f]{16}")
 _START, _ROUNDS, _SUMMARY = "start.json.gz", "rounds.jsonl", "summary.json"
@@ -150,6 +151,12 @@ class RunStore:
         return self.folder / run_id
 
 
+def data_name(genes: "GeneList") -> str:
+    """The file, and which part of it was read: one file often gives several runs."""
+    parts = [genes.reading.get(label) for label in ("Sheet", "Comparison", "Group")]
+    return " · ".join(filter(None, [genes.source, *parts]))
+
+
 def _continues(run: "Run", saved: "Run") -> bool:
     """False once a run has new oracle settings, or was closed by rewriting its last round."""
     return run.study is saved.study and run.at(len(saved.rounds)).rounds[-1:] == saved.rounds[-1:]
@@ -178,7 +185,7 @@ def _summarise(run_id: str, run: "Run") -> Summary:
     statuses = {change.pathway: change.status for played in run.rounds for change in played.changes}
     return Summary(
         id=run_id,
-        source=run.study.genes.source,
+        source=data_name(run.study.genes),
         library=run.study.library.title,
         oracle=run.study.oracle.label,
         rounds=len(run.rounds),

@@ -117,3 +117,16 @@ class Visitor:
         parts = urlsplit(url)
         if parts.scheme in ("http", "https", "ws", "wss") and parts.hostname != "127.0.0.1":
             self.faults.append(f"A request left the machine: {url}")
+
+
+def run_example(page, key):
+    """One click on the Data page, or on any page with no run."""
+    page.locator(f".st-key-example-run-{key} button:visible").dispatch_event("click")
+
+
+def run_to_the_end(page):
+    page.get_by_role("button", name="Run to the end").click()
+
+
+def finished_badge(page):
+    return page.get_by_text("Finished", exact=True)

@@ -1,6 +1,5 @@
 """Working the Data page under AppTest."""
 
-
 from arise_core.dashboard.workspace import Workspace
 from tests.dashboard.app import open_page
 from tests.dashboard.tables import csv, planted_table

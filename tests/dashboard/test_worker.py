@@ -166,16 +166,14 @@ def test_an_abandoned_run_pauses_leaves_memory_and_reopens(add, classroom, whole
     worker.play()
     worker.wait()
     assert "no tab was watching" in worker.message
-    run_id, held = worker.id, weakref.ref(worker)
-    del worker
+    held = weakref.ref(worker.run)
     add(visitor="bob")
     gc.collect()
     assert held() is None
 
     classroom(unwatched_seconds=3600)
-    reopened = Workspace("ann").open(run_id)
-    assert len(reopened.run.rounds) == 1
-    assert finish(reopened).rounds == whole.rounds
+    assert len(worker.run.rounds) == 1
+    assert finish(worker).rounds == whole.rounds
 
 
 def test_saved_runs_rounds_and_disk_are_bounded(add, classroom):

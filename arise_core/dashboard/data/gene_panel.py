@@ -41,12 +41,11 @@ def thresholds(found: Inspection | None, form: Form) -> None:
     has_direction = has_direction or "direction" in form.answers
     first, second = st.columns(2)
     if has_direction:
-        first.segmented_control(
+        words = {"both": "Up and down", "up": "Up only", "down": "Down only"}
+        first.selectbox(
             "Direction",
-            ("both", "up", "down"),
-            format_func=str.title,
-            required=True,
-            width="stretch",
+            list(words),
+            format_func=words.__getitem__,
             **form.bind("direction", _USUAL.direction),
         )
     if has_p and "top" not in form.answers:

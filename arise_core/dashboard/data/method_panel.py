@@ -23,18 +23,21 @@ _NUMBERS = {
     "max_set_size": ("Largest pathway", "In genes of your background. Larger pathways are not tested."),
     "query_size": ("Genes in a question", "Models answer short lists more reliably than long ones."),
     "seed": ("Random seed", "The same data, settings and seed give the same run."),
-    "reverse_size": ("Genes asked for a pathway", "How many genes the oracle lists in a reverse pass."),
-    "counterfactuals": ("Altered copies of a question", "Each checks that an answer follows the genes."),
+    "reverse_size": ("Genes per pathway", "How many genes the oracle is asked to list for a pathway."),
+    "counterfactuals": (
+        "Altered copies",
+        "Copies of a question with genes swapped, to check that the answer follows.",
+    ),
 }
 _CHOICES = {
     "policy": (
         "Who picks the next pathway",
         {
-            "duets": "Both experts (DUETS)",
-            "graph": "The graph expert alone",
-            "noise": "The noise expert alone",
+            "duets": "Both experts",
+            "graph": "Graph expert",
+            "noise": "Noise expert",
             "uniform": "Chance",
-            "strongest": "Always the strongest",
+            "strongest": "The strongest",
         },
     ),
     "similarity": ("Similarity of pathways", {"open": "Open world", "closed": "Closed world"}),

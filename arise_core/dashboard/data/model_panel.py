@@ -7,7 +7,7 @@ import streamlit as st
 
 from arise_core.dashboard.data.model_access import VisitorOracle, allowed_config, has_server_key
 from arise_core.dashboard.limits import is_shared
-from arise_core.dashboard.text import plain
+from arise_core.dashboard.text import plain, show_error
 from arise_core.errors import AriseError, InputError
 from arise_core.oracles.language.config import PROVIDERS, ModelConfig
 
@@ -97,7 +97,7 @@ def connection_test(choice: ModelChoice) -> None:
         with st.spinner("Asking the model…"):
             report = VisitorOracle(choice.config, choice.typed_key).test_connection()
     except AriseError as error:
-        st.error(plain(error), icon=":material/error:")
+        show_error(error)
     else:
         (st.success if report.answered_correctly else st.warning)(plain(report.message))
 

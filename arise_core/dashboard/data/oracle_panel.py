@@ -6,7 +6,7 @@ import streamlit as st
 
 from arise_core.dashboard.data.model_access import VisitorOracle
 from arise_core.dashboard.data.model_panel import ModelChoice, connection_test, model_controls
-from arise_core.dashboard.text import plain
+from arise_core.dashboard.text import plain, show_error
 from arise_core.dashboard.worker import Worker
 from arise_core.engine.settings import Settings
 from arise_core.errors import AriseError, InputError
@@ -88,7 +88,7 @@ def resume_panel(worker: Worker) -> None:
                 worker.play()
                 st.rerun()
         except AriseError as error:
-            st.error(plain(error), icon=":material/error:")
+            show_error(error)
 
 
 def _tested_oracle(choice: ModelChoice) -> Oracle:

@@ -5,14 +5,14 @@ import streamlit as st
 from arise_core.dashboard import saved_runs, session, uploads
 from arise_core.dashboard.data.form import SOURCE, open_example, open_source
 from arise_core.dashboard.limits import is_shared
-from arise_core.dashboard.text import plain
+from arise_core.dashboard.text import show_error
 
 _PASTED = "data.pasted"
 
 
 def render() -> None:
     if problem := session.problem_with_address():
-        st.error(plain(problem), icon=":material/error:")
+        show_error(problem)
     if source := uploads.kept(SOURCE):
         from arise_core.dashboard.data import review
 

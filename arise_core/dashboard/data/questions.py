@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from arise_core.dashboard.data.form import BACKGROUND, Form
-from arise_core.dashboard.text import plain
+from arise_core.dashboard.text import plain, show_error
 from arise_core.errors import ChoiceNeeded
 from arise_core.inputs import Inspection
 from arise_core.inputs.options import CHOICES, NO_COLUMN
@@ -58,7 +58,7 @@ def ask(found: Inspection, form: Form) -> None:
             with column:
                 _choice(form, option, choices, found.guesses[option])
     if found.problem:
-        st.error(plain(found.problem), icon=":material/error:")
+        show_error(found.problem)
     elif question and question.option == "top":
         _offer_exploratory_run(question, form)
     elif question:

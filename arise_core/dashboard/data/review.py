@@ -12,7 +12,7 @@ from arise_core.dashboard.data.library_panel import library_panel
 from arise_core.dashboard.data.method_panel import method_panel
 from arise_core.dashboard.data.oracle_panel import oracle_panel
 from arise_core.dashboard.data.reading import heavy_work, inspect
-from arise_core.dashboard.text import plain
+from arise_core.dashboard.text import plain, show_error
 from arise_core.engine.analysis import start
 from arise_core.errors import AriseError
 from arise_core.inputs import Inspection, Upload
@@ -22,7 +22,7 @@ _START: dict[str, Any] = {"label": "Start the run", "type": "primary", "icon": "
 
 def render(source: Upload) -> None:
     form = current_form()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="center", key="data-heading"):
         st.title(plain(source.name), width="stretch")
         st.button("Use other data", icon=":material/arrow_back:", on_click=uploads.forget, args=(SOURCE,))
         top_start = st.container(width="content")
@@ -42,7 +42,7 @@ def render(source: Upload) -> None:
         try:
             found = inspect(source, **form.reader_options, background=background, library=pathways.gmt)
         except AriseError as error:
-            st.error(plain(error), icon=":material/error:")
+            show_error(error)
         if found:
             questions.ask(found, form)
             understood.show(found, form)
@@ -86,4 +86,4 @@ def render(source: Upload) -> None:
                         )
                 session.begin(loop)
             except AriseError as error:
-                st.error(plain(error), icon=":material/error:")
+                show_error(error)
