@@ -5,10 +5,11 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from arise_core.charts import marks
-from arise_core.charts.findings import counted, equals_p
+from arise_core.charts.findings import equals_p
 from arise_core.charts.layout import ink, label
 from arise_core.charts.style import STATUS_COLOURS, STATUS_LABELS
 from arise_core.engine.run import Run
+from arise_core.inputs.options import counted
 
 # Thousands of pathways that neither test comes near would only pile up in the corner.
 _MOST_UNREMARKABLE = 300

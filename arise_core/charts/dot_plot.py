@@ -9,9 +9,10 @@ from arise_core.charts.findings import format_p, has_directions
 from arise_core.charts.layout import ink, label
 from arise_core.charts.style import DIRECTION_COLOURS, STATUS_COLOURS, STATUS_LABELS
 from arise_core.engine.run import Run
+from arise_core.inputs.options import counted
 
 _ROW_HEIGHT = 28
-_LARGEST_DOT = 22
+_LARGEST_DOT, _LARGEST_IN_LEGEND = 22, 16
 
 
 def dot_plot(run: Run, rows: pd.DataFrame, dark: bool = False) -> go.Figure:
@@ -22,11 +23,13 @@ def dot_plot(run: Run, rows: pd.DataFrame, dark: bool = False) -> go.Figure:
     by_direction = has_directions(run)
     for key, part in rows.groupby("direction" if by_direction else "status", sort=False):
         colour = (DIRECTION_COLOURS if by_direction else STATUS_COLOURS)[key]
+        name = marks.direction_legend(run, key) if by_direction else STATUS_LABELS[key]
+        marks.key(figure, name, mode="markers", marker={"color": colour, "size": 11, "symbol": "square"})
         figure.add_scatter(
             x=part["fold_enrichment"].tolist(),
             y=part.index.tolist(),
             mode="markers",
-            name=marks.direction_legend(run, key) if by_direction else STATUS_LABELS[key],
+            showlegend=False,
             marker={
                 "color": colour,
                 "size": marks.dot_sizes(part["overlap"], most, _LARGEST_DOT).tolist(),
@@ -39,18 +42,11 @@ def dot_plot(run: Run, rows: pd.DataFrame, dark: bool = False) -> go.Figure:
             hovertemplate=marks.HOVER,
             cliponaxis=False,
         )
-    for genes in sorted({max(1, most // 4), most}):
-        size = min(16.0, float(marks.dot_sizes(genes, most, _LARGEST_DOT)))
-        # Plotly caps a legend's dots at 16 pixels, so the key names the count that has that size.
-        shown = genes if size < 16 else max(1, round(most * (16 / _LARGEST_DOT) ** 2))
-        figure.add_scatter(
-            x=[None],
-            y=[None],
-            mode="markers",
-            name=f"{shown} gene{'s' * (shown != 1)}",
-            marker={"color": colours.muted, "size": size},
-            yaxis="y2",
-        )
+    # Plotly caps a legend's dots, so the key stops at the count that has that size.
+    keyed = max(1, int(most * (_LARGEST_IN_LEGEND / _LARGEST_DOT) ** 2))
+    for genes in sorted({max(1, keyed // 3), keyed}):
+        marker = {"color": colours.muted, "size": float(marks.dot_sizes(genes, most, _LARGEST_DOT))}
+        marks.key(figure, counted(genes, "gene"), mode="markers", marker=marker, yaxis="y2")
     marks.guide_line(figure, dark, x=1)
     lines = {"tickvals": list(range(len(rows))), "range": [len(rows) - 0.4, -0.6], "zeroline": False}
     figure.update_layout(
@@ -70,6 +66,5 @@ def dot_plot(run: Run, rows: pd.DataFrame, dark: bool = False) -> go.Figure:
             "title": "q-value",
             "tickfont": {"color": colours.muted},
         },
-        legend={"itemclick": False, "itemdoubleclick": False},
     )
     return marks.finished(figure, run, dark, 70 + _ROW_HEIGHT * max(len(rows), 3))

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from arise_core.charts import marks
 from arise_core.charts.findings import equals_p
 from arise_core.charts.layout import ink, label
+from arise_core.charts.live_figure import percent
 from arise_core.charts.style import STATUS_COLOURS
 from arise_core.engine.explanation import Explanation
 from arise_core.engine.run import Run
@@ -34,34 +35,44 @@ def p_history(run: Run, explanation: Explanation, dark: bool = False) -> go.Figu
         hovertemplate=marks.HOVER,
         showlegend=False,
     )
-    _key(figure, "Named", mode="markers", marker={"color": _GREEN, "size": 9})
+    marks.key(figure, "Named", mode="markers", marker={"color": _GREEN, "size": 9})
     _evidence_axis(figure, run, heights, "p-value", dark)
     figure.update_xaxes(_whole_numbers("Round", history["round"].to_numpy().max(initial=1)))
     return marks.finished(figure, run, dark, _HEIGHT)
 
 
 def interval_history(run: Run, explanation: Explanation, dark: bool = False) -> go.Figure:
+    """On a log scale, because base rates are tiny. A bound of zero lies on the floor."""
     history, base_rate = explanation.history, explanation.row["base_rate"]
+    lowest = int(np.floor(np.log10(base_rate / 3)))
     rounds, figure = history["round"].tolist(), go.Figure()
-    notes = [f"Round {r.round}: {r.ci_low:.1%} to {r.ci_high:.1%}" for r in history.itertuples()]
+    notes = [f"Round {r.round}: {percent(r.ci_low)} to {percent(r.ci_high)}" for r in history.itertuples()]
     edge = {"x": rounds, "hovertext": notes, "hovertemplate": marks.HOVER}
     edge["mode"] = "lines" if len(rounds) > 1 else "markers"
-    figure.add_scatter(
-        y=history["ci_high"].tolist(), line={"color": _GREEN, "width": 1}, showlegend=False, **edge
+    low, high = (
+        np.log10(history[bound].clip(lower=10.0**lowest)).tolist() for bound in ("ci_low", "ci_high")
     )
+    figure.add_scatter(y=high, line={"color": _GREEN, "width": 1}, showlegend=False, **edge)
     figure.add_scatter(
-        y=history["ci_low"].tolist(),
+        y=low,
         line={"color": _GREEN, "width": 2},
         fill="tonexty",
         fillcolor="rgba(0,158,115,0.15)",
         name="Interval",
         **edge,
     )
-    marks.guide_line(figure, dark, y=base_rate)
-    _key(figure, f"Base rate, {base_rate:.2%}", mode="lines", line={"color": ink(dark).muted, "dash": "dot"})
+    marks.guide_line(figure, dark, y=np.log10(base_rate))
+    _line_key(figure, f"Base rate, {percent(base_rate)}", dark)
+    powers = list(range(lowest, 1))
     figure.update_layout(
         xaxis=_whole_numbers("Round", max(rounds, default=1)),
-        yaxis={"title": "Share of queries naming it", "tickformat": ".0%", "range": [-0.03, 1.03]},
+        yaxis={
+            "title": "Share of queries naming it",
+            "tickvals": powers,
+            "ticktext": [f"≤ {percent(10.0**lowest)}", *(percent(10.0**power) for power in powers[1:])],
+            "range": [lowest - 0.1, 0.1],
+            "zeroline": False,
+        },
     )
     return marks.finished(figure, run, dark, _HEIGHT)
 
@@ -120,7 +131,7 @@ def _null(
     run: Run, chances: NDArray[np.float64], observed: int, title: str, seen: str, dark: bool
 ) -> go.Figure:
     last = max(observed, int(np.flatnonzero(chances > _NEGLIGIBLE).max(initial=0)))
-    shown = chances[: last + 2]
+    shown = chances[: last + 1]
     figure = go.Figure()
     figure.add_bar(
         x=list(range(len(shown))),
@@ -131,8 +142,8 @@ def _null(
     )
     line = {"color": _GREEN, "width": 2}
     figure.add_shape(type="line", x0=observed, x1=observed, y0=0, y1=1, yref="paper", line=line)
-    _key(figure, "Random lists", mode="markers", marker={"color": _GREY, "symbol": "square", "size": 10})
-    _key(figure, f"{seen}: {observed}", mode="lines", line=line)
+    marks.key(figure, "Random lists", mode="markers", marker={"color": _GREY, "symbol": "square", "size": 10})
+    marks.key(figure, f"{seen}: {observed}", mode="lines", line=line)
     figure.update_layout(
         xaxis=_whole_numbers(title, last) | {"range": [-0.6, 1.04 * last + 0.6]},
         yaxis={"title": "Chance", "tickformat": ".1~%"},
@@ -141,9 +152,8 @@ def _null(
     return marks.finished(figure, run, dark, _HEIGHT)
 
 
-def _key(figure: go.Figure, name: str, **look: object) -> None:
-    figure.add_scatter(x=[None], y=[None], name=name, showlegend=True, **look)
-    figure.update_layout(showlegend=True, legend={"itemclick": False, "itemdoubleclick": False})
+def _line_key(figure: go.Figure, name: str, dark: bool) -> None:
+    marks.key(figure, name, mode="lines", line={"color": ink(dark).muted, "dash": "dot"})
 
 
 def _whole_numbers(title: str, last: int) -> dict[str, object]:
@@ -157,7 +167,7 @@ def _evidence_axis(figure: go.Figure, run: Run, heights: NDArray[np.float64], ti
     top = max(1.5 * level, heights.max(initial=0))
     powers = list(range(0, int(top) + 1, int(top // 6) + 1))
     marks.guide_line(figure, dark, y=level)
-    _key(figure, f"Threshold, {alpha:g}", mode="lines", line={"color": ink(dark).muted, "dash": "dot"})
+    _line_key(figure, f"Threshold, {alpha:g}", dark)
     figure.update_yaxes(
         title=title,
         range=[-0.05 * top, 1.08 * top],

@@ -8,6 +8,7 @@ import pandas as pd
 from arise_core.charts.layout import shorten
 from arise_core.charts.style import direction_label
 from arise_core.engine.run import Run
+from arise_core.inputs.options import counted
 from arise_core.stats.list_check import SMALLEST_P
 
 _NAMED_IN_SUMMARY = 3
@@ -25,10 +26,6 @@ def format_p(p: float) -> str:
 def equals_p(symbol: str, p: float) -> str:
     text = format_p(p)
     return f"{symbol} {text}" if text.startswith("≤") else f"{symbol} = {text}"
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def listed(items: Sequence[str]) -> str:
@@ -51,8 +48,8 @@ def significant(run: Run) -> pd.DataFrame:
 
 def nearest_misses(run: Run) -> pd.DataFrame:
     results = run.results
-    missed = results[(results["status"] != "enriched") & (results["overlap"] > 0) & (results["p_list"] < 1)]
-    return missed.sort_values("p_list", kind="stable").head(_NEAREST_MISSES)
+    missed = results[~results["status"].isin(["enriched", "untested"]) & (results["overlap"] > 0)]
+    return missed.sort_values(["p_list", "fold_enrichment"], ascending=[True, False]).head(_NEAREST_MISSES)
 
 
 def grouped(rows: pd.DataFrame) -> pd.DataFrame:
@@ -80,8 +77,12 @@ def summary(run: Run) -> str:
     leaders: dict[str, list[str]] = {}
     for row in called.head(_NAMED_IN_SUMMARY).itertuples():
         way = direction_label(row.direction, run.study.genes.conditions)
-        leaders.setdefault(way, []).append(shorten(row.name, 70))
-    names = listed([listed(group) + (f" ({way})" if way else "") for way, group in leaders.items()])
+        leaders.setdefault(way, []).append(f"“{shorten(row.name, 70)}”")
+    groups = [
+        listed(group) + (f" ({'each ' * (len(group) > 1)}{way})" if way else "")
+        for way, group in leaders.items()
+    ]
+    names = ", and ".join(groups) if len(groups) == 2 else listed(groups)
     verb = ("is" if len(called) == 1 else "are") + " enriched" + ("" if run.finished else " so far")
     lead = ", led by" if len(called) > _NAMED_IN_SUMMARY else ":"
     return f"{len(called):,} of {counted(tested, 'pathway')} {verb}{lead} {names}."

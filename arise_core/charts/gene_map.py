@@ -55,7 +55,7 @@ def gene_map(run: Run, rows: pd.DataFrame, dark: bool = False, most_genes: int =
         ygap=2,
         **scale,
     )
-    bare = {"showgrid": False, "zeroline": False}
+    bare = {"showgrid": False, "zeroline": False, "ticks": ""}
     figure.update_layout(
         xaxis={
             **bare,
@@ -67,7 +67,7 @@ def gene_map(run: Run, rows: pd.DataFrame, dark: bool = False, most_genes: int =
         yaxis={
             **bare,
             "tickvals": list(range(len(rows))),
-            "ticktext": [label(name, 40) + " " for name in rows["name"]],
+            "ticktext": [label(name, 46) + " " for name in rows["name"]],
             "autorange": "reversed",
         },
     )
@@ -86,7 +86,7 @@ def _colouring(run: Run, table: pd.DataFrame, dark: bool) -> tuple[list[float], 
         # One extreme gene must not wash out the rest.
         limit = float(np.quantile(np.abs(folds[np.isfinite(folds)]), 0.9)) or 1.0
         values = np.where(np.isnan(folds), signs * limit / 2, folds).clip(-limit, limit)
-        bar["title"] = {"text": "log2 fold change", "side": "right"}
+        bar["title"] = {"text": "log2 fold change", "side": "right", "font": {"size": 12}}
     else:
         limit, values = 1.0, signs
         bar |= {"tickvals": [-1, 1], "ticktext": [marks.direction_legend(run, way) for way in ("down", "up")]}

@@ -4,6 +4,12 @@ from arise_core.engine.run import Run
 
 ORACLE = "The oracle is whatever answers the question “which pathways do these genes point to?”."
 
+THREE_CHECKS = (
+    "A pathway is called when three checks hold: (1) the oracle names it more often than chance, (2) the "
+    "interval on how often it is named clears its base rate, and (3) the list holds more of it than a random "
+    "list does."
+)
+
 COLUMNS = {
     "pathway": "The pathway's name in its library.",
     "name": "Its readable name.",
@@ -73,13 +79,6 @@ FIGURES = {
     "for the strongest fifth of the list down to 1 for the weakest, or 1 each in a plain list.",
     "robustness": "Check 3 again, as the pathway's strongest genes are taken out one after another. A result "
     "that stays above the line does not hang on a few genes.",
-}
-
-ATOMS = {
-    "counterfactual": ("Stable", "Counterfactual atom: is it still named when some genes are swapped?"),
-    "cohesion": ("Coherent", "Cohesion atom: do the pathways of this answer tend to occur together?"),
-    "round_trip": ("Round trip", "Asked for the pathway's genes, does the oracle list the query's again?"),
-    "grounding": ("Grounded", "Grounding atom: do the oracle's genes for it match the library's?"),
 }
 
 

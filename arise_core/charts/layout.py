@@ -60,8 +60,14 @@ def shorten(text: str, width: int) -> str:
     text = " ".join(text.split())
     if len(text) <= width:
         return text
-    tail = (width - 1) // 3
-    return text[: width - 1 - tail].rstrip() + "…" + text[len(text) - tail :].lstrip()
+    kept = (width - 1) // 3
+    head, tail = text[: width - 1 - kept], text[len(text) - kept :]
+    # Whole words read better, where that loses little.
+    if len(words := text[: len(head) + 1].rpartition(" ")[0]) >= 0.7 * len(head):
+        head = words
+    if len(words := text[len(text) - kept - 1 :].partition(" ")[2]) >= 0.4 * kept:
+        tail = words
+    return f"{head.rstrip()}…{tail.lstrip()}"
 
 
 def label(text: str, width: int = 40, lines: int = 1) -> str:

@@ -49,6 +49,13 @@ def guide_line(figure: go.Figure, dark: bool, *, x: float | None = None, y: floa
     figure.add_shape(type="line", line={"color": ink(dark).muted, "width": 1, "dash": "dot"}, **across)
 
 
+def key(figure: go.Figure, name: str, **look: Any) -> None:
+    """An entry of the legend that draws nothing."""
+    figure.add_scatter(x=[None], y=[None], name=name, showlegend=True, **look)
+    legend = {"itemclick": False, "itemdoubleclick": False, "traceorder": "normal"}
+    figure.update_layout(showlegend=True, legend=legend)
+
+
 def finished(figure: go.Figure, run: Run, dark: bool, height: int) -> go.Figure:
     """Style the figure, and write the run's cautions on it so that a saved copy carries them."""
     top = 34

@@ -31,6 +31,7 @@ def fold_changes(run: Run, genes: pd.DataFrame, dark: bool = False) -> go.Figure
         figure.add_bar(
             x=part.index.tolist(),
             y=part["log2fc"].tolist(),
+            width=0.8,
             name=marks.direction_legend(run, direction) + (", from the oracle" if supplied else ""),
             marker={"color": DIRECTION_COLOURS[direction], "pattern_shape": "/" if supplied else ""},
             hovertext=_notes(part),

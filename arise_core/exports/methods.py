@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from arise_core.charts.findings import counted, has_directions, listed
+from arise_core.charts.findings import has_directions, listed
 from arise_core.engine.run import Run
 from arise_core.engine.study import Study
 from arise_core.inputs.examples import EXAMPLES
+from arise_core.inputs.options import counted
 
 _PAPER = "Every Answer Counts: Efficient Entity-Centric QA by Bayesian-Guided Subquery Sampling"
 _MSIGDB = "the Molecular Signatures Database (Broad Institute and UC San Diego, CC BY 4.0)"
@@ -184,7 +185,7 @@ def run_facts(run: Run) -> dict[str, dict[str, Any]]:
 def _plain_values(settings: dict[str, Any]) -> dict[str, Any]:
     def plain(value: Any) -> Any:
         if isinstance(value, dict):
-            return counted(len(value), "entry", "entries")
+            return f"given for {counted(len(value), 'pathway')}"
         if isinstance(value, list):
             return ", ".join(map(str, value)) or "none"
         return "none" if value is None else value

@@ -37,6 +37,7 @@ def report_html(run: Run) -> str:
         figures=figures,
         plotly_js=get_plotlyjs() if figures else "",
         methods=methods_paragraph(run),
+        three_checks=f"{guide.ORACLE} {guide.THREE_CHECKS}",
         promises=guide.promises(run),
         facts=run_facts(run),
         credits=credit_lines(run),

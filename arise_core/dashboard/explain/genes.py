@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from arise_core.charts import pathway_genes
-from arise_core.charts.findings import counted, has_directions
+from arise_core.charts.findings import has_directions
 from arise_core.charts.style import direction_label
 from arise_core.dashboard.results.downloads import TSV
 from arise_core.dashboard.results.parts import P_FORMAT, figure, file_stem, table_height
@@ -14,6 +14,7 @@ from arise_core.dashboard.text import is_dark
 from arise_core.engine.explanation import Explanation
 from arise_core.engine.run import Run
 from arise_core.exports.tables import pathway_genes_tsv
+from arise_core.inputs.options import counted
 
 
 def render(run: Run, explanation: Explanation) -> None:

@@ -4,16 +4,16 @@ import pandas as pd
 import streamlit as st
 
 from arise_core.charts import evidence
-from arise_core.charts.findings import counted
 from arise_core.charts.pathway_genes import has_ranking
 from arise_core.dashboard.results.parts import figure, pathway_table, status_cells
 from arise_core.dashboard.text import is_dark, plain
 from arise_core.engine.explanation import Explanation
 from arise_core.engine.run import Run
+from arise_core.inputs.options import counted
 
 
 def render(run: Run, explanation: Explanation) -> None:
-    left, right = st.columns([3, 2], gap="large")
+    left, right = st.columns([7, 4], gap="large")
     with left:
         _sharing(explanation)
     with right:
@@ -59,7 +59,7 @@ def _sharing(explanation: Explanation) -> None:
         }
     )
     columns = {
-        "Pathway": st.column_config.TextColumn(width=220),
+        "Pathway": st.column_config.TextColumn(width=300),
         "Shared": st.column_config.NumberColumn(help="How many of its list genes they hold.", width=65),
         "Share": st.column_config.ProgressColumn(format="%.0f%%", min_value=0, max_value=100, width=110),
     }

@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from arise_core.charts.findings import counted
-from arise_core.charts.guide import ATOMS, ORACLE
+from arise_core.charts.atom_notes import AtomNote, atom_notes
+from arise_core.charts.guide import ORACLE
 from arise_core.charts.layout import shorten
 from arise_core.dashboard.text import plain
 from arise_core.engine.explanation import Explanation
 from arise_core.engine.record import Hit, ReversePass, Round
 from arise_core.engine.run import Run
+from arise_core.inputs.options import counted
 from arise_core.oracles.protocol import MAX_NAMED, Answer, ReverseAnswer
 
 _PER_PAGE = 10
@@ -68,7 +69,7 @@ def _round(run: Run, played: Round, pathway: str) -> None:
         _reply(played.answer)
     for hit in played.hits:
         if hit.pathway == pathway:
-            _atoms(hit)
+            _atoms(hit, atom_notes(run.study, played, hit))
     for copy in played.counterfactuals if _names(played.answer, pathway) else ():
         swapped = [gene for gene in copy.genes if gene not in played.genes]
         outcome = "still named" if _names(copy.answer, pathway) else "no longer named"
@@ -85,7 +86,7 @@ def _round(run: Run, played: Round, pathway: str) -> None:
 
 
 def _question(answer: Answer | ReverseAnswer, question: str) -> None:
-    st.markdown("**Prompt**" if answer.prompt else "**Question** (no prompt was sent)")
+    st.markdown("**Prompt**" if answer.prompt else "**Question** (there is no prompt to show)")
     _verbatim(answer.prompt or question)
 
 
@@ -112,7 +113,7 @@ def _answer(run: Run, answer: Answer, pathway: str) -> str:
     return text
 
 
-def _atoms(hit: Hit) -> None:
+def _atoms(hit: Hit, notes: list[AtomNote]) -> None:
     with st.container(horizontal=True, gap="large"):
         st.metric(
             "Confidence",
@@ -121,10 +122,9 @@ def _atoms(hit: Hit) -> None:
             "atoms beside it. One that does not apply (–) is left out.",
             width="content",
         )
-        for atom, (name, meaning) in ATOMS.items():
-            score, raw = getattr(hit.atoms, atom), getattr(hit.atoms, f"raw_{atom}", None)
-            meaning += "" if raw is None else f" The raw Jaccard index is {raw:.2f}."
-            st.metric(name, "–" if score is None else f"{score:.2f}", help=meaning, width="content")
+        for note in notes:
+            score = "–" if note.score is None else f"{note.score:.2f}"
+            st.metric(note.title, score, help=note.help, width="content")
 
 
 def _reverse(run: Run, reverse: ReversePass) -> None:

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from arise_core.charts.findings import counted, equals_p, has_directions
+from arise_core.charts.findings import equals_p, has_directions
 from arise_core.charts.guide import COLUMNS, ORACLE, promises
 from arise_core.charts.layout import shorten
+from arise_core.charts.live_figure import percent
 from arise_core.charts.style import direction_label
 from arise_core.dashboard import session
 from arise_core.dashboard.text import plain
@@ -69,6 +70,9 @@ def checks(run: Run, explanation: Explanation) -> list[Check]:
     row, settings = explanation.row, run.study.settings
     named, clears, listed = explanation.checks
     expected = explanation.history["chance"].sum()
+    counting = set(explanation.history["round"])
+    drawn = sum(played.arm == row["pathway"] and played.number in counting for played in explanation.rounds)
+    queries = "1 query" if row["trials"] == 1 else f"{row['trials']} queries"
     why_not = "It was not asked about, and no answer named it."
     if row["status"] == "covered":
         why_not = "A call already accounts for its genes, so no query was drawn for it."
@@ -82,17 +86,17 @@ def checks(run: Run, explanation: Explanation) -> list[Check]:
             "1. Named more than chance",
             _HOLDS if named else _FAILS,
             equals_p("p", row["p_answers"]),
-            f"Named in {row['times_named']} of {counted(row['trials'], 'query', 'queries')}. For a random "
-            f"list, {expected:.2g} would be expected. It needs p < {settings.alpha:g}.",
+            f"Named in {row['times_named']} of {queries} ({drawn} drawn "
+            f"for it). A random list would give {expected:.2f}. It needs p&nbsp;<&nbsp;{settings.alpha:g}.",
             f"{ORACLE} This is a one-tailed Poisson-binomial test, against the same queries drawn from "
             f"random lists. Counting stops once checks 1 and 2 both hold. {consistency}",
         ),
         Check(
             "2. Clears its base rate",
             _HOLDS if clears else _FAILS,
-            f"{_percent(row['ci_low'])} to {_percent(row['ci_high'])}",
+            f"{percent(row['ci_low'])} to {percent(row['ci_high'])}",
             "The share of queries that name it, with doubtful answers counting less. It must lie above "
-            f"{_percent(row['base_rate'])}, the rate for random genes.",
+            f"{percent(row['base_rate'])}, the rate for random genes.",
             f"The interval bounds how often the pathway was named, and is not an effect size. {consistency}",
         ),
     ]
@@ -111,7 +115,8 @@ def _list_check(run: Run, explanation: Explanation) -> Check:
     where = f"among your {row['direction']} genes" if one_way else "in your list"
     words = f"{count} of its {row['set_size']} genes {'is' if count == 1 else 'are'} {where}"
     words += f", {row['fold_enrichment']:.1f} times chance." if count else "."
-    words += f" It needs q ≤ {settings.alpha:g}." if settings.list_check else " This run does not require it."
+    needed = f" It needs q&nbsp;≤&nbsp;{settings.alpha:g}."
+    words += needed if settings.list_check else " This run does not require it."
     if row["oracle_genes"]:
         words += f" Without the genes that the oracle supplied, {equals_p('q', row['q_library'])}."
     return Check(
@@ -121,7 +126,3 @@ def _list_check(run: Run, explanation: Explanation) -> Check:
         words,
         "\n\n".join(promises(run)),
     )
-
-
-def _percent(share: float) -> str:
-    return f"{100 * share:.2g}%" if share < 0.1 else f"{share:.0%}"

@@ -14,11 +14,10 @@ from arise_core.engine.run import Run
 def render() -> None:
     run = open_run()
     called = len(findings.calls(run))
-    with st.container(horizontal=True, gap="large"):
-        st.subheader(plain(findings.summary(run)), anchor=False, width="stretch")
-        downloads.render(run)
-    if called or len(findings.significant(run)):
+    st.subheader(plain(findings.summary(run)), anchor=False)
+    with st.container(horizontal=True, gap="large", vertical_alignment="center"):
         _counts(run)
+        downloads.render(run)
     if run.finished and not called:
         _what_to_try(run)
 
@@ -38,7 +37,7 @@ def render() -> None:
 
 def _counts(run: Run) -> None:
     counts = run.results["status"].value_counts()
-    with st.container(horizontal=True, gap="large"):
+    with st.container(horizontal=True, gap="large", width="stretch"):
         for status, name in STATUS_LABELS.items():
             if status == "enriched" or status in counts:
                 st.metric(name, f"{counts.get(status, 0):,}", help=STATUS_MEANINGS[status], width="content")

@@ -18,9 +18,13 @@ from arise_core.engine.run import Run
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
-P_FORMAT = "%.1e"
+P_FORMAT = "%.2g"
 STATUS_HELP = "\n".join(f"- **{STATUS_LABELS[key]}**: {words}" for key, words in STATUS_MEANINGS.items())
-_STYLE = "<style>.arise-plot .arise-plot-tools { opacity: 1; }</style>"
+_STYLE = """<style>
+.arise-plot .arise-plot-tools { opacity: 1; }
+.st-key-methods code { font: inherit; font-size: 0.95rem; }
+.st-key-methods pre { font-family: inherit; }
+</style>"""
 _MOST_ROWS_IN_VIEW = 14
 
 
@@ -55,9 +59,9 @@ def file_stem(run: Run, *parts: str) -> str:
     return "-".join(filter(None, (re.sub(r"[\W_]+", "_", word).strip("_")[:40].lower() for word in words)))
 
 
-def figure(run: Run, drawn: "go.Figure", key: str, title: str, subject: str = "") -> None:
+def figure(run: Run, drawn: "go.Figure", key: str, title: str, subject: str = "", title_in: Any = st) -> None:
     """A figure under its title and help. A click on a pathway in it opens that pathway's explanation."""
-    st.markdown(f"**{title}**", help=FIGURES[key])
+    title_in.markdown(f"**{title}**", help=FIGURES[key])
     drawn.update_layout(uirevision=f"{subject} {title} {len(run.rounds)}")
     clicked = live_plot(drawn, key=key, height=drawn.layout.height, filename=file_stem(run, subject, key))
     if isinstance(clicked, str) and clicked in run.study.family.index:
@@ -75,7 +79,7 @@ def table_height(rows: int) -> int:
 def pathway_table(cells: pd.DataFrame, pathways: list[str], columns: dict[str, Any], key: str) -> None:
     """A table whose rows are these pathways, each with a button that opens its explanation."""
     shared = {
-        "why": st.column_config.ButtonColumn("", type="tertiary", width=64, pinned=True, key=f"{key}.why"),
+        "why": st.column_config.ButtonColumn("", width=70, pinned=True, key=f"{key}.why"),
         "Status": st.column_config.MultiselectColumn(
             options=list(STATUS_LABELS.values()),
             color=[STATUS_COLOURS[status] for status in STATUS_LABELS],

@@ -13,6 +13,7 @@ from arise_core.dashboard.results.parts import P_FORMAT, file_stem, pathway_tabl
 from arise_core.dashboard.text import plain
 from arise_core.engine.run import Run
 from arise_core.exports.tables import results_tsv
+from arise_core.inputs.options import counted
 
 _ALL, _MISSES = "All tested", "Nearest misses"
 
@@ -39,7 +40,9 @@ def render(run: Run) -> None:
         st.info(f"No tested pathway has “{plain(words)}” in its name, or among its genes in your list.")
         return
     show(run, rows, "pathways")
-    note = f"{len(rows):,} of {findings.counted(len(run.results), 'pathway')}."
+    note = f"{len(rows):,} of {counted(len(run.results), 'pathway')}."
+    if rows["rank_score"].notna().any() and (words or view != _MISSES):
+        note += " Calls come first, ordered by how high their genes stand in your whole table."
     if rows["nested"].any():
         note += " ↳ marks a covered pathway: significant too, and mostly the genes of the call above it."
     if view == _MISSES and not words:
@@ -100,7 +103,7 @@ def show(run: Run, rows: pd.DataFrame, key: str) -> None:
         "Genes": number(help=COLUMNS["overlap"], width=60),
         "of": number(help=COLUMNS["set_size"], width=50),
         "Fold": number(help=f"Fold enrichment. {COLUMNS['fold_enrichment']}", format="%.1f", width=55),
-        "q-value": number(help=COLUMNS["q_list"], format=P_FORMAT, width=80),
+        "q-value": number(help=COLUMNS["q_list"], format=P_FORMAT, width=90),
         "Classical q": number(help=COLUMNS["q_classical"], format=P_FORMAT, width=90),
         "Beside the classical test": text(help=COLUMNS["versus_classical"]),
     }

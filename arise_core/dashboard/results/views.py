@@ -2,6 +2,7 @@
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from arise_core.charts import findings, guide
 from arise_core.charts.classical import classical_plot, compared, comparison_summary
@@ -24,36 +25,34 @@ def dots(run: Run) -> None:
         figure(run, drawn, "dots", "The strongest pathways, none of them called")
         st.caption(_CLICK)
         return
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
-        everything = findings.grouped(findings.significant(run))
-        if len(everything) > len(rows) and st.toggle("Include significant pathways that are not called"):
-            rows = everything
-        shown = _first(rows, 20, _MOST_DOTS)
-    figure(run, dot_plot(run, shown, is_dark()), "dots", _title("Pathways", shown, rows))
-    hollow = " A hollow dot is significant but not called." if rows is everything else ""
-    st.caption(_CLICK + hollow)
+    title, controls = _toolbar()
+    everything = findings.grouped(findings.significant(run))
+    if len(everything) > len(rows) and controls.toggle("Include all significant pathways"):
+        rows = everything
+    shown = _first(controls, rows, 20, _MOST_DOTS)
+    figure(run, dot_plot(run, shown, is_dark()), "dots", "Fold enrichment and q-value", title_in=title)
+    st.caption(_CLICK + (" A hollow dot is significant but not called." if rows is everything else ""))
 
 
 def network(run: Run) -> None:
     from arise_core.charts.call_network import MOST_NODES, call_network
 
-    called = findings.calls(run)
-    shown = _first(called, 30, MOST_NODES)
-    figure(
-        run, call_network(run, shown, is_dark()), "network", _title("Calls that share genes", shown, called)
-    )
+    title, controls = _toolbar()
+    shown = _first(controls, findings.calls(run), 50, MOST_NODES)
+    figure(run, call_network(run, shown, is_dark()), "network", "Calls that share genes", title_in=title)
     st.caption(f"{_CLICK} Hover over the middle of a line for the shared genes.")
 
 
 def genes(run: Run) -> None:
-    called = findings.calls(run)
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
-        shown = _first(called, 15, 100)
-        most = st.select_slider("Genes", [25, 50, 75, 100], 50, width=260)
+    title, controls = _toolbar()
+    shown = _first(controls, findings.calls(run), 15, 100)
+    most = controls.selectbox(
+        "Genes", [25, 50, 75, 100], 1, "Up to {} genes".format, label_visibility="collapsed", width=170
+    )
     if not shown["overlap"].any():
         st.info("These pathways have no gene in your list.")
         return
-    figure(run, gene_map(run, shown, is_dark(), most), "map", _title("Genes by pathway", shown, called))
+    figure(run, gene_map(run, shown, is_dark(), most), "map", "Genes by pathway", title_in=title)
     st.caption("Each pathway brings its strongest genes. The Excel workbook lists them all.")
 
 
@@ -79,9 +78,10 @@ def methods(run: Run) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         st.markdown("**Methods**", help="Written from this run's own settings. Copy it into a manuscript.")
-        st.code(methods_paragraph(run), language=None, wrap_lines=True)
+        st.container(key="methods").code(methods_paragraph(run), language=None, wrap_lines=True)
     with right:
         st.markdown("**How far to trust this**", help=guide.ORACLE)
+        st.markdown(guide.THREE_CHECKS)
         said = [*guide.promises(run), *filter(None, [run.habits.summary])]
         st.markdown("\n".join(f"- {plain(line)}" for line in said))
     with st.expander("Settings and versions"):
@@ -90,12 +90,23 @@ def methods(run: Run) -> None:
     st.caption(plain(" ".join(credit_lines(run))))
 
 
-def _first(rows: pd.DataFrame, usual: int, most: int) -> pd.DataFrame:
-    """The first rows, with a slider when there are more than a figure usually holds."""
-    if len(rows) <= usual:
+def _toolbar() -> tuple[DeltaGenerator, DeltaGenerator]:
+    """A place for a figure's title, and the row beside it for controls."""
+    row = st.container(horizontal=True, vertical_alignment="center")
+    return row.container(width="stretch"), row
+
+
+def _first(controls: DeltaGenerator, rows: pd.DataFrame, usual: int, most: int) -> pd.DataFrame:
+    """The first rows, with a choice of how many when there are more than ten."""
+    counts = sorted({min(count, len(rows), most) for count in (10, usual, 30, 50, 100, most)})
+    if len(counts) == 1:
         return rows
-    return rows.head(st.slider("Pathways", 5, min(len(rows), most), usual, width=260))
-
-
-def _title(subject: str, shown: pd.DataFrame, rows: pd.DataFrame) -> str:
-    return subject + (f": the first {len(shown)} of {len(rows):,}" if len(shown) < len(rows) else "")
+    chosen = controls.selectbox(
+        "Pathways",
+        counts,
+        counts.index(min(usual, len(rows))),
+        lambda count: f"First {count} of {len(rows):,}" if count < len(rows) else f"All {count} pathways",
+        label_visibility="collapsed",
+        width=170,
+    )
+    return rows.head(chosen)
