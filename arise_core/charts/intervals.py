@@ -4,8 +4,8 @@ from math import floor, log10
 
 import numpy as np
 
-from arise_core.charts.layout import ink, label
-from arise_core.charts.live_figure import Spec, live_figure, notice, percent
+from arise_core.charts.layout import TRANSPARENT, ink, label
+from arise_core.charts.live_figure import Spec, legend, live_figure, notice, percent
 from arise_core.charts.style import STATUS_COLOURS, STATUS_LABELS
 from arise_core.engine.run import Run
 
@@ -50,39 +50,42 @@ def intervals_chart(run: Run, dark: bool = False) -> Spec:
             "opacity": [1 if ledger.times_named[pathway] else 0.35 for pathway in shown],
             "line": {"width": 0},
         },
-        "showlegend": False,
     }
     marks = {
-        "name": "Base rate: on random genes",
+        "name": "Base rate",
         "x": [max(rate, edge) for rate in rates],
         "y": rows,
         "mode": "markers",
         "marker": {"symbol": "line-ns", "size": 13, "line": {"width": 2.5, "color": colours.text}},
-        "showlegend": True,
     }
     arm = run.rounds[-1].arm if run.rounds else None
     names = [label(family.names[pathway], _LABEL_WIDTH, 2) for pathway in shown]
+    # Each name lies in an unseen bar, which makes all of it a link.
     labels = {
+        "type": "bar",
+        "orientation": "h",
         "x": [1] * len(rows),
         "y": rows,
         "xaxis": "x2",
-        "mode": "text",
+        "width": 1,
+        "marker": {"color": TRANSPARENT, "line": {"width": 0}},
         "text": [
             f"<b>{name}</b>" if pathway == arm else name for name, pathway in zip(names, ids, strict=True)
         ],
-        "textposition": "middle left",
-        "textfont": {"size": 11.5},
+        "textposition": "inside",
+        "textangle": 0,
+        "textfont": {"size": 11.5, "color": colours.text},
+        "constraintext": "none",
         "cliponaxis": False,
-        "showlegend": False,
     }
-    # Each name lies on an unseen bar, which makes all of it a link.
-    links = {"type": "bar", "orientation": "h", "x": [1] * len(rows), "y": rows, "xaxis": "x2"}
-    links |= {"marker": {"opacity": 0}, "showlegend": False}
     pointing = {"customdata": ids, "hovertext": hovers, "hoverinfo": "text"}
     powers = range(0, first_power - 1, -1 if first_power >= -4 else -2)
     band = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "layer": "below", "line": {"width": 0}}
+    key = legend(
+        [("━━", colours.muted, "Interval"), ("<b>|</b>", colours.text, "Base rate, on random genes")]
+    )
     return live_figure(
-        [bars | pointing, marks | pointing, labels | {"hoverinfo": "skip"}, links | pointing],
+        [bars | pointing, marks | pointing, labels | pointing],
         dark,
         xaxis={
             "type": "log",
@@ -104,8 +107,8 @@ def intervals_chart(run: Run, dark: bool = False) -> Spec:
             for row in rows
             if ids[row] == arm
         ],
-        annotations=[] if shown else [notice("No pathway is in the running yet", dark)],
-        margin={"l": 0, "r": 18, "t": 26, "b": 40},
+        annotations=[key if shown else notice("No pathway is in the running yet", dark)],
+        margin={"l": 0, "r": 18, "t": 22, "b": 40},
     )
 
 

@@ -11,10 +11,26 @@ Spec = dict[str, Any]
 
 
 def live_figure(traces: list[Spec], dark: bool, **layout: Any) -> Spec:
-    # A click on the legend would hide a trace that the next round brings back.
-    legend = {"itemclick": False, "itemdoubleclick": False, "font": {"size": 12}} | layout.pop("legend", {})
     scatters = [{"type": "scatter"} | trace for trace in traces]
-    return {"data": scatters, "layout": _look(dark) | layout | {"legend": legend}}
+    return {"data": scatters, "layout": _look(dark) | layout | {"showlegend": False}}
+
+
+def legend(*lines: list[tuple[str, str, str]], below: bool = False) -> Spec:
+    """An annotation of (glyph, colour, meaning). Plotly's own needs a trace an entry, each slow to redraw."""
+    text = "<br>".join(
+        "\u2003".join(
+            f'<span style="color:{colour};font-size:16px">{glyph}</span> {meaning}'
+            for glyph, colour, meaning in line
+        )
+        for line in lines
+    )
+    across = {"x": 0.5, "xanchor": "center"} if below else {"x": 1, "xanchor": "right"}
+    down = {"y": 0, "yanchor": "top"} if below else {"y": 1, "yanchor": "bottom"}
+    return (
+        across
+        | down
+        | {"xref": "paper", "yref": "paper", "showarrow": False, "text": text, "font": {"size": 12}}
+    )
 
 
 def notice(text: str, dark: bool) -> Spec:

@@ -1,25 +1,30 @@
 """The co-occurrence graph around the pathways in play."""
 
+from collections.abc import Sequence
 from itertools import combinations
 from math import dist
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from arise_core.charts.layout import ink, label
-from arise_core.charts.live_figure import Spec, live_figure, notice, percent
+from arise_core.charts.live_figure import Spec, legend, live_figure, notice, percent
+from arise_core.charts.narration import counted
 from arise_core.charts.seating import Seat, seating
 from arise_core.charts.style import EXPERT_COLOURS, STATUS_COLOURS, STATUS_LABELS
 from arise_core.engine.run import Run
 from arise_core.knowledge.graph import Graph
 
+_ACCENT = EXPERT_COLOURS["graph"]
 _LINKS_EACH = 2
 _WEAKEST_LINK = 0.2
-_STRONG_LINK = 0.6
 _NOTICEABLE_GAIN = 0.02
 _LEGEND_STATUSES = ("enriched", "open", "covered", "unconfirmed", "not_enriched")
 # Lookouts without a seat stand in a row under the graph.
-_SIDELINE = -2.92
+_SIDELINE = -3.02
+_SIDELINE_PLACES = 14
+# Plotly removes an empty label for good, though a later round may fill it.
+_BLANK = " "
 
 
 class Link(NamedTuple):
@@ -62,104 +67,101 @@ def graph_chart(run: Run, dark: bool = False) -> Spec:
     """The traces are the same in every round, so that the browser only moves their points."""
     seats = seating(run)
     pathways = sorted(seats, key=seats.__getitem__)
-    hidden = {"visible": False, "automargin": False}
+    colours, hidden = ink(dark), {"visible": False, "automargin": False}
+    key = legend(
+        [("●", STATUS_COLOURS[status], STATUS_LABELS[status]) for status in _LEGEND_STATUSES],
+        [
+            ("○", colours.text, "Asked about"),
+            ("□", _ACCENT, "Lookout"),
+            ("━", colours.muted, "Known link"),
+            ("━", _ACCENT, "Learned link"),
+        ],
+        below=True,
+    )
     return live_figure(
         [*_link_traces(run, links_between(run, pathways), seats, dark), *_node_traces(run, seats, dark)],
         dark,
         xaxis=hidden | {"range": [-2.02, 2.02]},
-        yaxis=hidden | {"range": [-3.08, 2.3]},
+        yaxis=hidden | {"range": [-3.14, 2.26]},
         hoverdistance=28,
-        legend={"y": 0, "yanchor": "top", "itemsizing": "constant", "traceorder": "normal"},
-        annotations=[] if seats else [notice("Pathways appear here as the oracle names them", dark)],
-        margin={"l": 0, "r": 0, "t": 4, "b": 66},
+        annotations=[key if seats else notice("Pathways appear here as the oracle names them", dark)],
+        margin={"l": 0, "r": 0, "t": 4, "b": 44},
     )
 
 
 def _link_traces(run: Run, links: list[Link], seats: dict[int, Seat], dark: bool) -> list[Spec]:
     def curves(name: str, chosen: list[Link], colour: str, width: float, opacity: float) -> Spec:
-        points = [point for link in chosen for point in (*_arc(link, seats), (None, None))] or [(None, None)]
+        points = [point for link in chosen for point in (*_arc(link, seats), (None, None))]
         line = {"color": colour, "width": width, "shape": "spline", "smoothing": 1.3}
-        listed = {"name": name, "showlegend": bool(name), "legendrank": 2000}
-        return _at(points) | listed | {"mode": "lines", "line": line, "opacity": opacity, "hoverinfo": "skip"}
+        return _at(name, points) | {"mode": "lines", "line": line, "opacity": opacity, "hoverinfo": "skip"}
 
-    known = [link for link in links if not link.learned]
-    learned = [link for link in links if link.learned]
-    grey, accent, names = ink(dark).muted, EXPERT_COLOURS["graph"], run.study.family.names
+    names = run.study.family.names
     hovers = [
-        f"With <b>{label(names[link.source], 50)}</b> present,<br><b>{label(names[link.target], 50)}</b> is too:"
-        f"<br>chance {percent(link.chance)}, and {percent(link.before)} before this run"
+        f"With <b>{label(names[link.source], 50)}</b> present,<br>"
+        f"<b>{label(names[link.target], 50)}</b> is too:<br>"
+        f"chance {percent(link.chance)}, and {percent(link.before)} before this run"
         for link in links
     ]
     return [
-        curves("", [link for link in known if link.chance < _STRONG_LINK], grey, 1, 0.3),
-        curves("Known link", [link for link in known if link.chance >= _STRONG_LINK], grey, 2, 0.35),
-        curves("Learned link", [link for link in learned if not link.just_seen], accent, 1.6, 0.55),
-        curves("", [link for link in learned if link.just_seen], accent, 3.5, 0.9),
-        _at([_arc(link, seats)[1] for link in links])
-        | {"mode": "markers", "marker": {"size": 3, "opacity": 0}, "showlegend": False}
-        | {"hovertext": hovers, "hoverinfo": "text"},
+        curves("Known links", [link for link in links if not link.learned], ink(dark).muted, 1.3, 0.35),
+        curves("Learned links", [link for link in links if link.learned], _ACCENT, 1.8, 0.6),
+        curves("Links just seen", [link for link in links if link.just_seen], _ACCENT, 3.5, 0.9),
+        _at("Link chances", [_arc(link, seats)[1] for link in links])
+        | {"mode": "markers", "marker": {"size": 3, "opacity": 0}, "hovertext": hovers, "hoverinfo": "text"},
     ]
 
 
 def _node_traces(run: Run, seats: dict[int, Seat], dark: bool) -> list[Spec]:
     ledger, family, colours = run.ledger, run.study.family, ink(dark)
     last = run.rounds[-1] if run.rounds else None
-    arm = [family.index[last.arm]] if last and last.arm else []
+    arm = family.index[last.arm] if last and last.arm else None
     lookouts = [family.index[pathway] for pathway in last.advice.dominating] if last and last.advice else []
     unseated = [pathway for pathway in lookouts if pathway not in seats]
-    gap = min(0.2, 2.8 / max(len(unseated), 1))
-    places = seats | {pathway: (-1.0 + gap * n, _SIDELINE) for n, pathway in enumerate(unseated)}
+    standing = enumerate(unseated[:_SIDELINE_PLACES])
+    places = seats | {pathway: (0.2 * place - 0.8, _SIDELINE) for place, pathway in standing}
 
-    def marks(name: str, chosen: list[int], marker: Spec) -> Spec:
-        points = [places[pathway] for pathway in chosen] or [(None, None)]
-        return _at(points) | {"name": name, "mode": "markers", "marker": marker, "hoverinfo": "skip"}
-
-    def sizes(chosen: list[int], seated: int, standing: int) -> list[int]:
-        return [seated if pathway in seats else standing for pathway in chosen] or [seated]
+    shapes = []
+    for pathway, place in places.items():
+        dot, square = (17, 20) if pathway in seats else (9, 14)
+        shapes.append((place, "circle", dot, STATUS_COLOURS[ledger.status[pathway]], 0.0))
+        if pathway in lookouts:
+            shapes.append((place, "square-open", square, _ACCENT, 1.5))
+        if pathway == arm:
+            shapes.append((place, "circle-open", 29, colours.text, 2.5))
+    points, symbols, sizes, fills, widths = ([shape[part] for shape in shapes] for part in range(5))
+    marker = {"symbol": symbols, "size": sizes, "color": fills, "opacity": 1, "line": {"width": widths}}
 
     def hover(pathway: int) -> str:
         roles = [STATUS_LABELS[ledger.status[pathway]], f"q = {ledger.q_list[pathway]:.2g}"]
-        roles += ["asked about in this round"] * (pathway in arm) + ["a lookout"] * (pathway in lookouts)
+        roles += ["asked about in this round"] * (pathway == arm) + ["a lookout"] * (pathway in lookouts)
         return f"<b>{label(family.names[pathway], 50, 4)}</b><br>{', '.join(roles)}"
 
     def caption(pathway: int) -> str:
-        text = label(family.names[pathway], 20, 3) if pathway in seats else ""
-        return f"<b>{text}</b>" if pathway in arm else text
+        text = label(family.names[pathway], 20, 4) if pathway in seats else _BLANK
+        return f"<b>{text}</b>" if pathway == arm else text
 
-    everyone = list(places)
-    ring = {"symbol": "circle-open", "size": 31, "color": colours.text, "line": {"width": 2.5}}
-    box = {"symbol": "square-open", "color": EXPERT_COLOURS["graph"], "line": {"width": 1.5}}
-    nodes = _at(list(places.values())) | {
-        "name": "Pathways",
+    # Unseen markers, as wide as the ring, take the clicks and keep the names clear of it.
+    names = _at("Pathways", list(places.values())) | {
         "mode": "markers+text",
-        "marker": {
-            "size": sizes(everyone, 19, 9),
-            "color": [STATUS_COLOURS[ledger.status[pathway]] for pathway in everyone],
-            "opacity": 1,
-            "line": {"width": 0},
-        },
-        "text": [caption(pathway) for pathway in everyone],
+        "marker": {"size": [25 if pathway in seats else 12 for pathway in places], "opacity": 0},
+        "text": [caption(pathway) for pathway in places],
         "textposition": "bottom center",
-        "textfont": {"size": 11.5, "shadow": ", ".join([f"0 0 3px {colours.surface}"] * 4)},
-        "customdata": [family.ids[pathway] for pathway in everyone],
-        "hovertext": [hover(pathway) for pathway in everyone],
+        "textfont": {"size": 11.5, "shadow": ", ".join([f"0 0 3px {colours.surface}"] * 3)},
+        "customdata": [family.ids[pathway] for pathway in places],
+        "hovertext": [hover(pathway) for pathway in places],
         "hoverinfo": "text",
-        "showlegend": False,
     }
-    sideline = _at([(-1.14, _SIDELINE)]) | {
+    sideline = _at("Sideline", [(-0.94, _SIDELINE)]) | {
         "mode": "text",
-        "text": ["More lookouts" if unseated else ""],
+        "text": [counted(len(unseated), "more lookout") if unseated else _BLANK],
         "textposition": "middle left",
         "textfont": {"size": 11.5, "color": colours.muted},
         "hoverinfo": "skip",
-        "showlegend": False,
     }
     return [
-        *(marks(STATUS_LABELS[status], [], {"color": STATUS_COLOURS[status]}) for status in _LEGEND_STATUSES),
-        marks("Asked about", arm, ring),
-        marks("Lookout", lookouts, box | {"size": sizes(lookouts, 23, 14), "opacity": 1}),
+        _at("Marks", points) | {"mode": "markers", "marker": marker, "hoverinfo": "skip"},
         sideline,
-        nodes,
+        names,
     ]
 
 
@@ -171,5 +173,5 @@ def _arc(link: Link, seats: dict[int, Seat]) -> tuple[Seat, Seat, Seat]:
     return ends[0], middle, ends[1]
 
 
-def _at(points: "list[Seat] | list[tuple[float | None, float | None]]") -> Spec:
-    return {"x": [x for x, _ in points], "y": [y for _, y in points]}
+def _at(name: str, points: Sequence[Any]) -> Spec:
+    return {"name": name, "x": [x for x, _ in points], "y": [y for _, y in points]}

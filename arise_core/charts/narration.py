@@ -106,7 +106,7 @@ def _headline(study: Study, played: Round) -> str:
         return f"{asked}: the oracle named {counted(len(named), 'pathway') if named else 'nothing'}."
     outcome = "named it" if played.arm in named else "named something else" if named else "named nothing"
     if any(change.pathway == played.arm and change.status == "enriched" for change in played.changes):
-        outcome += ", and it is now called"
+        outcome += ", and it is now enriched"
     return f"Asked about {_mention(study, played.arm).name}: the oracle {outcome}."
 
 
@@ -144,8 +144,8 @@ def _sent(study: Study, played: Round) -> str:
     if played.side is not None and len(played.genes) == len(study.sides[study.side_index[played.side]].genes):
         return f"All {source}."
     if played.arm is None:
-        return f"{source}, favouring no pathway."
-    return f"{source}, favouring that pathway’s. The oracle is not told which pathway was chosen."
+        return f"{source}, leaning toward no pathway."
+    return f"{source}, leaning toward this pathway. The oracle is not told which pathway was chosen."
 
 
 def _answer(played: Round) -> str:
@@ -196,9 +196,13 @@ def _other_news(run: Run) -> list[News]:
     if played.arm is not None and not played.failed:
         arm = study.family.index[played.arm]
         if ledger.status[arm] == "open":
-            tally = f"{counted(int(ledger.times_named[arm]), 'time')}, asked about {counted(int(ledger.plays[arm]), 'time')}"
+            asked, times = counted(int(ledger.plays[arm]), "round"), int(ledger.times_named[arm])
             news.append(
-                News(f"still undecided. Named {tally}.", (_mention(study, played.arm),), status="open")
+                News(
+                    f"still undecided. Chosen in {asked}, named in {times or 'none'}.",
+                    (_mention(study, played.arm),),
+                    status="open",
+                )
             )
     if played.kind == "decoy" and played.answer.named:
         named = tuple(_mention(study, found.pathway) for found in played.answer.named)

@@ -1,12 +1,13 @@
 """Which pathways the live graph shows, and where.
 
-There are few seats, far enough apart for their labels, and a pathway never moves while it has one. The seating
+The few seats are far enough apart for their labels, and a pathway never moves while it has one. The seating
 follows from the record, so a round looks the same however one got to it.
 """
 
-from functools import partial
+from itertools import chain
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arise_core.engine.ledger import Ledger
 from arise_core.engine.record import Round
@@ -20,10 +21,11 @@ SEATS: list[Seat] = sorted(
     ((column + row % 2 / 2 - 1.5, row - 2.0) for row in range(5) for column in range(4 - row % 2)),
     key=lambda seat: seat[0] ** 2 + seat[1] ** 2,
 )
+_DISTANCES = np.linalg.norm(np.array(SEATS)[:, None] - np.array(SEATS), axis=2)
 _KEPT_CALLS = 6
 _SEATED_ADVICE = 2
-# Pathways with a weaker link than this are seated apart.
-_NEUTRAL_LINK = 0.15
+# A newcomer picks among this many of the seats that are easiest to give up.
+_CHOICE_OF_SEATS = 3
 
 
 def seating(run: Run) -> dict[int, Seat]:
@@ -31,32 +33,37 @@ def seating(run: Run) -> dict[int, Seat]:
     index, start = run.study.family.index, Ledger(run.study)
     status = start.status.tolist()
     strength = np.argsort(start.by_strength).tolist()
-    seats = _first_seats(run, start.having("open")[: len(SEATS)].tolist())
-    last_seen = dict.fromkeys(seats, 0)
+    first = start.having("open")[: len(SEATS)].tolist()
+    involved = [[index[pathway] for pathway in _involved(played)] for played in run.rounds]
+    everyone = {pathway: row for row, pathway in enumerate(dict.fromkeys(chain(first, *involved)))}
+    chances = Graph(run.study.graph_prior).edge_chances(list(everyone))
+    # Cubed, so that one strong link counts for more than many weak ones.
+    pull = np.maximum(chances, chances.T) ** 3
+    seated = [first[row] for row in _arrange(pull[: len(first), : len(first)])]
+    last_seen = dict.fromkeys(first, 0)
 
-    def claim(kept: list[int], pathway: int) -> tuple[bool, bool, int, int]:
-        return (
-            pathway in kept,
-            status[pathway] in ("open", "enriched"),
-            last_seen[pathway],
-            -strength[pathway],
+    def easiest_seats(needed: list[int]) -> list[int]:
+        calls = sorted((p for p in seated if status[p] == "enriched"), key=strength.__getitem__)[:_KEPT_CALLS]
+        claims = sorted(
+            ((p in calls) + (status[p] in ("open", "enriched")), last_seen[p], -strength[p], seat)
+            for seat, p in enumerate(seated)
+            if p not in needed
         )
+        return [claim[-1] for claim in claims[:_CHOICE_OF_SEATS] if claim[0] == claims[0][0]]
 
-    for played in run.rounds:
-        involved = [index[pathway] for pathway in _involved(played)]
-        last_seen |= dict.fromkeys(involved, played.number)
-        for newcomer in involved:
-            if newcomer in seats:
+    for played, needed in zip(run.rounds, involved, strict=True):
+        last_seen |= dict.fromkeys(needed, played.number)
+        for newcomer in needed:
+            if newcomer in seated:
                 continue
-            if len(seats) < len(SEATS):
-                seats[newcomer] = next(seat for seat in SEATS if seat not in seats.values())
-                continue
-            calls = sorted((p for p in seats if status[p] == "enriched"), key=strength.__getitem__)
-            leaving = min((p for p in seats if p not in involved), key=partial(claim, calls[:_KEPT_CALLS]))
-            seats[newcomer] = seats.pop(leaving)
+            if len(seated) < len(SEATS):
+                seated.append(newcomer)
+            elif choices := easiest_seats(needed):
+                strain = _DISTANCES[choices] @ pull[everyone[newcomer], [everyone[p] for p in seated]]
+                seated[choices[strain.argmin()]] = newcomer
         for change in played.changes:
             status[index[change.pathway]] = change.status
-    return seats
+    return dict(zip(seated, SEATS, strict=False))
 
 
 def _involved(played: Round) -> list[str]:
@@ -68,15 +75,17 @@ def _involved(played: Round) -> list[str]:
     return involved
 
 
-def _first_seats(run: Run, pathways: list[int]) -> dict[int, Seat]:
-    """Each in turn takes the free seat nearest to those that it is linked with."""
-    chances = Graph(run.study.graph_prior).edge_chances(pathways)
-    pull = np.maximum(chances, chances.T) - _NEUTRAL_LINK
-    places = np.array(SEATS[: len(pathways)]).reshape(-1, 2)
-    distances = np.linalg.norm(places[:, None] - places, axis=2)
-    taken: list[int] = []
-    for turn in range(len(pathways)):
-        strain = distances[:, taken] @ pull[turn, :turn]
-        strain[taken] = np.inf
-        taken.append(int(strain.argmin()))
-    return {pathway: SEATS[seat] for pathway, seat in zip(pathways, taken, strict=True)}
+def _arrange(pull: NDArray[np.float64]) -> list[int]:
+    """Who takes each seat: swap two at a time while that shortens the links."""
+    order = list(range(len(pull)))
+    distances = _DISTANCES[: len(pull), : len(pull)]
+    while order:
+        links = pull[np.ix_(order, order)] * (distances > 0)
+        moves = links @ distances
+        moves -= np.diag(moves).copy()[:, None]
+        swaps = moves + moves.T + 2 * links * distances
+        one, other = divmod(int(swaps.argmin()), len(order))
+        if swaps[one, other] > -1e-9:
+            break
+        order[one], order[other] = order[other], order[one]
+    return order

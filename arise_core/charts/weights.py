@@ -1,7 +1,7 @@
 """The meta-weights: each expert's say in the choice of pathway, round by round."""
 
 from arise_core.charts.layout import ink
-from arise_core.charts.live_figure import Spec, live_figure
+from arise_core.charts.live_figure import Spec, legend, live_figure
 from arise_core.charts.style import EXPERT_COLOURS
 from arise_core.engine.run import Run
 
@@ -31,7 +31,6 @@ def weights_chart(run: Run, dark: bool = False, *, span: int = 0) -> Spec:
         "mode": "markers",
         "marker": {"color": [EXPERT_COLOURS[expert] for expert in shares], "size": 8},
         "cliponaxis": False,
-        "showlegend": False,
         "hoverinfo": "skip",
     }
     end = (max(span, len(run.rounds)) // _AXIS_STEP + 1) * _AXIS_STEP
@@ -41,6 +40,13 @@ def weights_chart(run: Run, dark: bool = False, *, span: int = 0) -> Spec:
         dark,
         xaxis=axis | {"range": [0, end], "showgrid": False, "nticks": 7, "title": {"text": "Round"}},
         yaxis=axis
-        | {"range": [-0.04, 1.04], "tickvals": [0, 0.5, 1], "tickformat": ".0%", "fixedrange": True},
-        margin={"l": 40, "r": 14, "t": 26, "b": 38},
+        | {
+            "range": [-0.04, 1.04],
+            "tickvals": [0, 0.5, 1],
+            "tickformat": ".0%",
+            "fixedrange": True,
+            "ticklabelstandoff": 6,
+        },
+        annotations=[legend([("━", EXPERT_COLOURS[expert], name) for expert, name in EXPERT_NAMES.items()])],
+        margin={"l": 44, "r": 14, "t": 20, "b": 38},
     )

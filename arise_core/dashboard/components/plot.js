@@ -92,6 +92,7 @@ export default async function ({ data, parentElement, setTriggerValue }) {
   chart.send = setTriggerValue;
   chart.frame.style.height = `${data.height}px`;
   await loading;
-  await chart.draw();
+  // Updates that pile up behind a slow frame, or in a hidden tab, are drawn once.
+  requestAnimationFrame(() => chart.draw());
   return () => chart.frame.isConnected || chart.close();
 }

@@ -38,10 +38,10 @@ def board(view: Run, last_round: int) -> str | None:
 
     left, middle, right = st.container(key="run-board").columns([36, 34, 30], border=True, gap="xsmall")
     with left, st.container(gap=None):
-        clicks = [chart("graph", "Pathways that go together", _GRAPH_HELP, graph_chart(view, dark), 540)]
+        clicks = [chart("graph", "Pathways that go together", _GRAPH_HELP, graph_chart(view, dark), 530)]
     with middle, st.container(gap=None):
         intervals = intervals_chart(view, dark)
-        clicks.append(chart("intervals", "Named more often than chance?", _INTERVALS_HELP, intervals, 366))
+        clicks.append(chart("intervals", "Named more often than chance?", _INTERVALS_HELP, intervals, 356))
         chart("weights", "Each expert’s say", _WEIGHTS_HELP, weights_chart(view, dark, span=last_round), 150)
     with right, st.container(gap=None):
         st.markdown(f"**Round {number}**" if number else "**Before the first round**")

@@ -11,7 +11,7 @@ from arise_core.dashboard.data.oracle_panel import resume_panel
 from arise_core.dashboard.run.board import board
 from arise_core.dashboard.run.controls import controls
 from arise_core.dashboard.run.no_rounds import explain_no_rounds
-from arise_core.dashboard.run.panels import model_config, tally_panel
+from arise_core.dashboard.run.panels import tally_panel
 from arise_core.dashboard.run.playback import Playback
 from arise_core.dashboard.session import go, require_run
 from arise_core.dashboard.text import plain, run_header
@@ -58,7 +58,7 @@ def _live(playback: Playback, polling: bool) -> None:
                 st.warning(plain(worker.message), icon=":material/pause_circle:")
                 resume_panel(worker)
         controls(playback, run, len(view.rounds))
-        live_panel(tally_panel(view, model_config(run, worker.oracle)), key="run-tally")
+        live_panel(tally_panel(view), key="run-tally")
         clicked = board(view, len(run.rounds))
         _habits(view)
     if clicked:

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from arise_core.charts.live_figure import percent
 from arise_core.charts.narration import counted, tell
 from arise_core.charts.style import EXPERT_COLOURS, STATUS_COLOURS, STATUS_LABELS, STATUS_MEANINGS
+from arise_core.engine.record import Status
 from arise_core.engine.run import Run
 from arise_core.oracles.language.config import ModelConfig
 
@@ -42,22 +43,19 @@ def story_panel(run: Run) -> Markup:
     return _render("opening.html", study=run.study, waiting=len(run.ledger.having("open")))
 
 
-def tally_panel(run: Run, config: ModelConfig | None) -> Markup:
-    statuses = ("enriched", "covered", "unconfirmed", "open")
-    counts = {status: len(run.ledger.having(status)) for status in statuses}  # type: ignore[arg-type]
-    return _render("tally.html", counts=counts, settings=run.study.settings, figures=spending(run, config))
+def tally_panel(run: Run) -> Markup:
+    statuses: tuple[Status, ...] = ("enriched", "covered", "unconfirmed", "open")
+    counts = {status: len(run.ledger.having(status)) for status in statuses}
+    return _render("tally.html", counts=counts, settings=run.study.settings, figures=spending(run))
 
 
-def model_config(run: Run, oracle: object) -> ModelConfig | None:
-    """The connected model's settings, since prices and budget can change when a run resumes."""
-    if isinstance(config := getattr(oracle, "config", None), ModelConfig):
-        return config
+def _model_config(run: Run) -> ModelConfig | None:
     with suppress(ValidationError):
         return ModelConfig(**run.study.oracle_settings)
     return None
 
 
-def spending(run: Run, config: ModelConfig | None) -> list[Figure]:
+def spending(run: Run) -> list[Figure]:
     usage = run.usage
     asked = Figure(
         "Questions asked",
@@ -67,6 +65,7 @@ def spending(run: Run, config: ModelConfig | None) -> list[Figure]:
     if not run.study.oracle.is_language_model:
         free = "This oracle is not a language model, so it uses no calls or tokens and costs nothing."
         return [asked, *(Figure(title, "0", free) for title in ("Model calls", "Tokens", "Cost"))]
+    config = _model_config(run)
     calls = (
         f"Requests sent. One can hold several questions. Answers reused from disk: {usage.reused_answers:,}."
     )

@@ -20,6 +20,7 @@ class Playback:
     # None follows the latest round.
     cursor: int | None = None
     _replayed_at: float | None = None
+    _earlier: Run | None = None
 
     @property
     def playing(self) -> bool:
@@ -30,7 +31,11 @@ class Playback:
         return self.playing or self.worker.active
 
     def view(self, run: Run) -> Run:
-        return run if self.cursor is None else run.at(self.cursor)
+        if self.cursor is None:
+            return run
+        if self._earlier is None or len(self._earlier.rounds) != self.cursor:
+            self._earlier = run.at(self.cursor)
+        return self._earlier
 
     def play(self) -> None:
         if self.cursor is None and self.worker.state == "finished":

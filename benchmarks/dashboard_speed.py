@@ -1,0 +1,123 @@
+"""How long a step and a page switch take to show in a real browser, on Reactome around round 300.
+
+Each time runs from the click to the first frame with the script finished and every chart drawn. The CPU time
+beside it, of the server plus the page's main thread, is less affected by other load on the machine.
+"""
+
+import os
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+from statistics import median
+
+from playwright.sync_api import Locator, Page
+
+from arise_core import read_genes
+from arise_core.engine.analysis import start
+from arise_core.engine.run import Run
+from arise_core.inputs.examples import EXAMPLES
+from arise_core.oracles.simulated import Simulation
+from tests.browser.harness import Server, Visitor, open_browser
+
+FIRST_ROUND, STEPS, LAPS = 290, 20, 5
+TARGET_STEP_MS, TARGET_SWITCH_MS = 300, 1000
+# Each page, with something that only it shows.
+PAGES = {
+    "Results": ".st-key-results-tab",
+    "Explain": ".st-key-explain-tab",
+    "Learn": ".st-key-learn-next",
+    "Data": "[data-testid=stFileUploader]",
+    "Run": ".st-key-run-weights .main-svg",
+}
+_CLICK_AND_WAIT = """(element, {selector, round}) => new Promise((resolve, reject) => {
+    const began = performance.now();
+    const shown = () => document.querySelector(selector)
+        && document.querySelector('[data-test-script-state="notRunning"]')
+        && [...document.querySelectorAll(".arise-plot")]
+            .every((plot) => !plot.clientWidth || plot.querySelector(".main-svg"))
+        && (!round || document.querySelector(".st-key-run-weights .js-plotly-plot").data[0].y.length > round);
+    const look = () => {
+        if (performance.now() - began > 60000) reject(new Error(`${selector} did not show`));
+        else if (shown()) requestAnimationFrame(() => resolve(performance.now() - began));
+        else setTimeout(look, 10);
+    };
+    element.click();
+    look();
+})"""
+
+
+def measure(shared: Path) -> dict:
+    with (
+        tempfile.TemporaryDirectory() as home,
+        Server(home) as server,
+        open_browser() as browser,
+        Visitor(browser) as visitor,
+    ):
+        page = visitor.new_tab()
+        page.goto(f"{server.url}/run?run={server.add_run(_long_run())}")
+        page.wait_for_selector(PAGES["Run"])
+        watch = _Stopwatch(page, server.process.pid)
+        step = page.locator(".st-key-run-step button:visible")
+        steps = [watch.click(step, PAGES["Run"], FIRST_ROUND + done + 1) for done in range(STEPS + 1)]
+        switches = defaultdict(list)
+        for _ in range(LAPS + 1):
+            for name, selector in PAGES.items():
+                link = page.get_by_test_id("stTopNavLink").filter(has_text=name).first
+                switches[name].append(watch.click(link, selector))
+            # So that no page can answer from what it worked out in the last lap.
+            played = FIRST_ROUND + len(steps) + len(switches["Run"])
+            watch.click(step, PAGES["Run"], played)
+        if visitor.faults:
+            raise RuntimeError(visitor.faults)
+    return {
+        "rounds": [FIRST_ROUND + 1, played],
+        "target_step_ms": TARGET_STEP_MS,
+        "target_switch_ms": TARGET_SWITCH_MS,
+        "step": _summary(steps),
+        "switch": {name: _summary(times) for name, times in switches.items()},
+    }
+
+
+def _long_run() -> Run:
+    """A forgetful oracle and much patience keep the run going past round 300."""
+    tumours = next(example for example in EXAMPLES if example.key.startswith("tcga"))
+    loop = start(read_genes(tumours.path), "reactome", Simulation(misses=0.5), rounds=400, patience=12)
+    for _ in range(FIRST_ROUND + STEPS + LAPS + 2):
+        if loop.step() is None:
+            raise RuntimeError(f"The run ended after {len(loop.run.rounds)} rounds, too soon to be timed.")
+    return loop.run.at(FIRST_ROUND)
+
+
+def _summary(times: list[tuple[float, float, float]]) -> dict[str, int]:
+    """The first is apart: it imports a page's modules, or rebuilds the loop of the reopened run."""
+    wall, server, browser = zip(*times[1:], strict=True)
+    return {
+        "first_ms": round(times[0][0]),
+        "first_cpu_ms": round(sum(times[0][1:])),
+        "median_ms": round(median(wall)),
+        "slowest_ms": round(max(wall)),
+        "median_server_cpu_ms": round(median(server)),
+        "median_browser_cpu_ms": round(median(browser)),
+    }
+
+
+class _Stopwatch:
+    def __init__(self, page: Page, server: int) -> None:
+        self._page, self._server = page, server
+        self._devtools = page.context.new_cdp_session(page)
+        self._devtools.send("Performance.enable")
+
+    def click(self, target: Locator, selector: str, number: int = 0) -> tuple[float, float, float]:
+        """Milliseconds on the clock, of the server's CPU and of the browser's."""
+        self._page.wait_for_timeout(400)
+        handle = target.element_handle()
+        server, browser = self._cpu()
+        wall = handle.evaluate(_CLICK_AND_WAIT, {"selector": selector, "round": number})
+        server_after, browser_after = self._cpu()
+        return wall, 1000 * (server_after - server), 1000 * (browser_after - browser)
+
+    def _cpu(self) -> tuple[float, float]:
+        """Linux only."""
+        user, system = Path(f"/proc/{self._server}/stat").read_text().rpartition(")")[2].split()[11:13]
+        metrics = {m["name"]: m["value"] for m in self._devtools.send("Performance.getMetrics")["metrics"]}
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK"), metrics["ThreadTime"]

@@ -1,0 +1,67 @@
+import re
+from xml.etree import ElementTree
+
+from playwright.sync_api import expect
+
+from tests.charts.live_runs import MARKUP, planted_run
+
+GRAPH = ".st-key-run-graph .js-plotly-plot"
+ZOOM = f"document.querySelector('{GRAPH}').layout.xaxis.range"
+
+
+def wait_for_round(page, number):
+    expect(page.get_by_text(f"Round {number}", exact=True)).to_be_visible()
+    weights = "document.querySelector('.st-key-run-weights .js-plotly-plot')"
+    page.wait_for_function(f"{weights}?.data[0].y.length === {number + 1}")
+
+
+def centre(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def test_charts_follow_the_controls_in_place_and_lead_to_explanations(server, page):
+    run = planted_run(4)
+    page.goto(f"{server.url}/run?run={server.add_run(run.at(5))}")
+    wait_for_round(page, 5)
+    for part in ("controls", "graph", "intervals", "weights"):
+        expect(page.locator(f".st-key-run-{part}")).to_be_in_viewport(ratio=1)
+
+    whole = page.evaluate(ZOOM)
+    x, y = centre(page.locator(GRAPH))
+    page.mouse.move(x - 120, y - 120)
+    page.mouse.down()
+    page.mouse.move(x + 120, y + 90, steps=3)
+    page.mouse.up()
+    expect(page.get_by_role("button", name="Reset zoom")).to_be_visible()
+    zoomed = page.evaluate(ZOOM)
+    assert zoomed != whole
+    nodes = page.evaluate_handle("[...document.querySelectorAll('.main-svg, input[type=range]')]")
+
+    page.get_by_role("button", name="Step").click()
+    wait_for_round(page, 6)
+    page.get_by_role("slider").fill("2")
+    wait_for_round(page, 2)
+    asked = run.study.family.names[run.study.family.index[run.rounds[1].arm]]
+    expect(page.locator(".run-story .headline")).to_contain_text(asked)
+    page.get_by_role("button", name="Run to the end").click()
+    wait_for_round(page, len(run.rounds))
+    expect(page.get_by_role("button", name="Replay")).to_be_visible()
+    assert nodes.evaluate("nodes => nodes.every(node => node.isConnected)")
+    assert page.evaluate(ZOOM) == zoomed
+
+    page.locator(GRAPH).hover()
+    page.get_by_role("button", name="Reset zoom").click()
+    page.wait_for_function(f"{ZOOM}[0] === {whole[0]}")
+    with page.expect_download() as saved:
+        page.locator(".st-key-run-graph").get_by_role("button", name="SVG").click()
+    assert MARKUP[:10] in "".join(ElementTree.parse(saved.value.path()).getroot().itertext())
+    expect(page.locator(GRAPH)).to_contain_text(MARKUP[:10])
+    assert page.evaluate("window.injected") is None
+
+    pathway = page.locator(GRAPH).evaluate("plot => plot.data.at(-1).customdata[0]")
+    page.mouse.move(*centre(page.locator(f"{GRAPH} .trace").last.locator(".point").first))
+    expect(page.locator(f"{GRAPH} .hovertext")).to_be_visible()
+    page.mouse.down()
+    page.mouse.up()
+    expect(page).to_have_url(re.compile(rf"/explain\?.*pathway={pathway}\b"))
