@@ -7,6 +7,7 @@ import pandas as pd
 
 from arise_core.engine.analysis import start
 from arise_core.inputs import read_genes
+from arise_core.inputs.examples import EXAMPLES
 from arise_core.knowledge.library import load_library
 
 PLANTED = "HALLMARK_HYPOXIA"
@@ -43,3 +44,13 @@ def planted_genes():
 
 def planted_loop(oracle="simulated", **options):
     return start(planted_genes(), oracle=oracle, **options)
+
+
+@cache
+def _influenza():
+    return read_genes(next(example for example in EXAMPLES if example.key.startswith("flu")).path)
+
+
+def lasting_loop(rounds=12):
+    """A real experiment, with enough open pathways to use all its rounds."""
+    return start(_influenza(), oracle="simulated", rounds=rounds)

@@ -10,7 +10,7 @@ from arise_core.dashboard import limits
 from arise_core.dashboard.workspace import Workspace
 from arise_core.engine.loop import Loop
 from arise_core.errors import AriseError, OracleError, Stopped
-from tests.dashboard.tables import planted_loop
+from tests.dashboard.tables import lasting_loop
 
 
 class Hindered:
@@ -27,7 +27,7 @@ class Hindered:
 
 @pytest.fixture(scope="module")
 def whole():
-    return planted_loop().finish()
+    return lasting_loop().finish()
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ def add():
     workers = []
 
     def add(hinder=lambda stop: None, visitor=None, **settings):
-        loop = planted_loop(**settings)
+        loop = lasting_loop(**settings)
         worker = Workspace(visitor).add(loop.run, Loop(loop.study, Hindered(loop.oracle, hinder)))
         workers.append(weakref.ref(worker))
         return worker

@@ -8,12 +8,12 @@ import pytest
 from arise_core.engine.analysis import resume
 from arise_core.engine.store import RunStore, SaveError
 from arise_core.errors import InputError
-from tests.dashboard.tables import planted_loop
+from tests.dashboard.tables import lasting_loop
 
 
 @pytest.fixture(scope="module")
 def whole():
-    return planted_loop().finish()
+    return lasting_loop(30).finish()
 
 
 @pytest.fixture
