@@ -87,8 +87,12 @@ class Batch:
         ledger, settings = self._ledger, self._ledger.study.settings
         for_atoms = any(settings.atom_weights[2:])
         owed: dict[int, int] = {}
-        if settings.extend_sets and (ledger.study.family.sizes == 0).sum() <= verdicts.FEW_NAMES:
-            owed = dict.fromkeys(verdicts.unasked_names(ledger), 0)
+        if settings.extend_sets:
+            small = verdicts.untestable(ledger.study)
+            if len(small) > verdicts.FEW_NAMES:
+                small = small[ledger.study.family.sizes[small] == 0]
+            if len(small) <= verdicts.FEW_NAMES:
+                owed = {pathway: 0 for pathway in small.tolist() if verdicts.needs_reverse(ledger, pathway)}
         for place, answered in enumerate(rounds):
             wanted = self._named(answered) if for_atoms or settings.extend_sets else []
             if settings.extend_sets and answered.plan.arm is not None:

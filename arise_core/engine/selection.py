@@ -54,6 +54,9 @@ class Selector:
             MetaExpert(rate=settings.meta_rate, share=settings.meta_share),
             fixed_noise_weight={"graph": 0.0, "noise": 1.0}.get(settings.policy),
         )
+        self._place_in_pool = np.full(arms, -1)
+        self._pool_quality = np.zeros((0, 0))
+        self._pool_revision = -1
 
     def choose(self, candidates: NDArray[np.intp], rng: np.random.Generator) -> tuple[int, Consultation]:
         """`candidates` come strongest first."""
@@ -65,7 +68,7 @@ class Selector:
             arms = rng.permutation(candidates)[:_COLD_ARMS]
             head_start = np.zeros(len(arms))
         edge_chances = self._beliefs.graph.edge_chances(arms.tolist())
-        advice = self.duets.consult(arms, edge_chances, self._quality(arms), rng, head_start)
+        advice = self.duets.consult(arms, edge_chances, self._quality(arms, candidates), rng, head_start)
         if settings.policy in ("uniform", "strongest"):
             return int(arms[0]), advice
         return int(rng.choice(arms, p=advice.mixed)), advice
@@ -99,10 +102,21 @@ class Selector:
             arm_chance=round(float(advice.mixed[advice.arms == arm][0]), 4),
         )
 
-    def _quality(self, arms: NDArray[np.intp]) -> NDArray[np.float64]:
+    def _quality(self, arms: NDArray[np.intp], candidates: NDArray[np.intp]) -> NDArray[np.float64]:
+        """Worked out for twice the arms, and again when those run out or a pathway gains a gene."""
+        mapping = self._beliefs.mapping
+        if self._pool_revision != mapping.revision or (self._place_in_pool[arms] < 0).any():
+            pool = np.union1d(arms, candidates[: 2 * _WARM_ARMS])
+            self._pool_revision, self._pool_quality = mapping.revision, self._similarity(pool)
+            self._place_in_pool[:] = -1
+            self._place_in_pool[pool] = np.arange(len(pool))
+        places = self._place_in_pool[arms]
+        return self._pool_quality[places][:, places]
+
+    def _similarity(self, pathways: NDArray[np.intp]) -> NDArray[np.float64]:
         settings, mapping = self._study.settings, self._beliefs.mapping
         if settings.similarity == "closed":
-            return closed_world(mapping, arms, settings.query_size)
+            return closed_world(mapping, pathways, settings.query_size)
         # Equation 5 has no scale of its own. Measure it against a query drawn for the target itself.
-        gain = open_world(mapping, arms, settings.query_size)
+        gain = open_world(mapping, pathways, settings.query_size)
         return np.minimum(gain / np.diag(gain), 1.0)

@@ -65,6 +65,11 @@ class Study:
         return self.correlations * _coexpression_in_check(self.genes, self.settings)
 
     @cached_property
+    def library_evidence(self) -> NDArray[np.float64]:
+        """Check 3's p-values with those of the sets too small to test, which show where to look further."""
+        return check_list(self.sides, self.family.matrix, self.check_correlations).p
+
+    @cached_property
     def side_index(self) -> dict[str, int]:
         return {side.name: number for number, side in enumerate(self.sides)}
 

@@ -4,17 +4,15 @@ from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import bdtrc
 
 from arise_core.engine.ledger import Ledger
 from arise_core.engine.record import Change, StopReason
+from arise_core.engine.redundancy import Redundancy
+from arise_core.engine.study import Study
 
-MOST_GENES = 0.5
-# Evidence this strong, beyond what a called pathway explains, earns a pathway its own call.
-OWN_EVIDENCE = 1e-3
 # A pathway this close to passing may pass once the oracle has extended it.
 WORTH_EXTENDING = 0.02
-# With no more bare names than this, each gets its reverse pass at the start.
+# With no more untestable pathways than this, each gets its reverse pass at the start.
 FEW_NAMES = 60
 _REVERSE_TRIES = 2
 
@@ -44,9 +42,9 @@ def needs_reverse(ledger: Ledger, pathway: int) -> bool:
     return pathway not in ledger.reverse and ledger.failed_reverse[pathway] < _REVERSE_TRIES
 
 
-def unasked_names(ledger: Ledger) -> list[int]:
-    """The pathways that have no gene at all, and no reverse pass yet."""
-    return [int(pathway) for pathway in np.flatnonzero(ledger.sizes == 0) if needs_reverse(ledger, pathway)]
+def untestable(study: Study) -> NDArray[np.intp]:
+    """The bare names and small sets, which only a reverse pass can bring up to size."""
+    return np.flatnonzero(study.family.sizes < study.settings.min_set_size)
 
 
 def candidates(ledger: Ledger) -> NDArray[np.intp]:
@@ -56,7 +54,7 @@ def candidates(ledger: Ledger) -> NDArray[np.intp]:
     if not settings.warm_start:
         wanted |= (ledger.status == "not_enriched") & ~given_up(ledger)
     if settings.extend_sets:
-        near = (ledger.study.list_check.p < WORTH_EXTENDING) | (ledger.times_named > 0)
+        near = (ledger.study.library_evidence < WORTH_EXTENDING) | (ledger.times_named > 0)
         near &= ~ledger.passes_list_check
         wanted[[pathway for pathway in np.flatnonzero(near) if needs_reverse(ledger, pathway)]] = True
     # A query that keeps failing says nothing: the pathway stays open, and the run moves on.
@@ -91,19 +89,24 @@ class Judge:
         ledger = self._ledger
         if self._extensions != ledger.extensions:
             self._prepare()
-        abandoned = given_up(ledger)[self._passing]
-        confirmed = np.isin(self._passing, list(ledger.confirmed_after))
+        passing = self._redundancy.pathways
+        confirmed = np.zeros(len(ledger.status), dtype=bool)
+        confirmed[list(ledger.confirmed_after)] = True
+        confirmed, abandoned = confirmed[passing], given_up(ledger)[passing]
         state = abandoned.tobytes() + confirmed.tobytes()
         if state == self._judged:
             return ()
         self._judged = state
 
-        called, cover = self._call(confirmed, abandoned)
+        cover = np.full(len(passing), -1)
+        if ledger.study.settings.list_check:
+            cover = self._redundancy.covers(confirmed, abandoned & ~confirmed)
+        covered = cover >= 0
         status = ledger.list_statuses()
-        status[self._passing] = np.select(
-            [called, cover >= 0, abandoned], ["enriched", "covered", "unconfirmed"], "open"
+        status[passing] = np.select(
+            [covered, confirmed, abandoned], ["covered", "enriched", "unconfirmed"], "open"
         )
-        covered_by = dict(zip(self._passing[cover >= 0], self._passing[cover[cover >= 0]], strict=True))
+        covered_by = dict(zip(passing[covered].tolist(), passing[cover[covered]].tolist(), strict=True))
         moved = {pathway for pathway, by in covered_by.items() if ledger.covered_by.get(pathway) != by}
         ids = ledger.study.family.ids
         return tuple(
@@ -112,64 +115,10 @@ class Judge:
                 status=status[pathway].item(),
                 covered_by=ids[covered_by[pathway]] if pathway in covered_by else None,
             )
-            for pathway in sorted(moved.union(np.flatnonzero(status != ledger.status)))
+            for pathway in sorted(moved.union(np.flatnonzero(status != ledger.status).tolist()))
         )
 
     def _prepare(self) -> None:
-        ledger = self._ledger
-        self._extensions = ledger.extensions
+        self._extensions = self._ledger.extensions
+        self._redundancy = Redundancy(self._ledger)
         self._judged: bytes | None = None
-        self._passing = ledger.by_strength[ledger.passes_list_check[ledger.by_strength]]
-        self._sets = ledger.sets[self._passing]
-        self._on_side = np.array([side.gene_weights > 0 for side in ledger.study.sides], dtype=float).T
-        self._side = ledger.side[self._passing]
-        self._listed = self._count(self._on_side)
-        self._explained: dict[int, tuple[NDArray[np.float64], NDArray[np.bool_]]] = {}
-
-    def _call(
-        self, confirmed: NDArray[np.bool_], abandoned: NDArray[np.bool_]
-    ) -> tuple[NDArray[np.bool_], NDArray[np.intp]]:
-        """Which passing pathways are called, and for the others the place of their cover, or -1.
-
-        A call covers a weaker pathway that adds nothing to it. It also covers any pathway that the oracle
-        did not back, when it holds most of that pathway's genes.
-        """
-        cover = np.full(len(self._passing), -1)
-        if not self._ledger.study.settings.list_check:
-            return confirmed, cover
-        called = np.zeros(len(cover), dtype=bool)
-        largest = np.zeros(len(cover))
-        for place in np.flatnonzero(confirmed):
-            if cover[place] >= 0:
-                continue
-            called[place] = True
-            share, adds_nothing = self._explained_by(int(place))
-            eligible = (adds_nothing & (np.arange(len(cover)) > place)) | (abandoned & ~confirmed)
-            better = eligible & (share > MOST_GENES) & (share > largest)
-            cover[better], largest[better] = place, share[better]
-        return called, cover
-
-    def _explained_by(self, place: int) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-        """The share of each pathway's list genes that this call holds, and whether that is the whole story.
-
-        It is not when the genes outside the call are enriched by themselves, or when those inside are listed
-        far more often than the call's other genes.
-        """
-        if place not in self._explained:
-            background = len(self._on_side)
-            in_call = np.zeros(background)
-            in_call[self._ledger.members[self._passing[place]]] = 1
-            listed_in_call = self._on_side * in_call[:, None]
-            inside, shared = self._count(listed_in_call), (self._sets @ in_call).astype(int)
-            size, listed = in_call.sum(), listed_in_call.sum(axis=0)[self._side]
-            inside_rate = listed / max(size, 1)
-            outside_rate = (self._on_side.sum(axis=0)[self._side] - listed) / max(background - size, 1)
-            outside = bdtrc(self._listed - inside - 1, np.diff(self._sets.indptr) - shared, outside_rate)
-            denser = bdtrc(inside - 1, shared, inside_rate)
-            share = inside / np.maximum(self._listed, 1)
-            self._explained[place] = share, np.minimum(outside, denser) > OWN_EVIDENCE
-        return self._explained[place]
-
-    def _count(self, by_side: NDArray[np.float64]) -> NDArray[np.int64]:
-        """How many marked genes each passing pathway has, on its own side."""
-        return (self._sets @ by_side)[np.arange(len(self._side)), self._side].astype(int)

@@ -20,6 +20,8 @@ class Mapping:
 
     def __init__(self, members: Sequence[NDArray[np.intp]], genes: int) -> None:
         self.genes = genes
+        # Rises whenever a pathway gains a gene.
+        self.revision = 0
         self._columns = list(members)
         self._counts = [np.full(len(row), MEMBER_COUNT) for row in members]
         self._sums = np.array([len(row) * MEMBER_COUNT for row in members])
@@ -28,6 +30,7 @@ class Mapping:
         """The conjugate update: observed counts add to the parameters."""
         columns, where = np.unique(np.concatenate([self._columns[pathway], genes]), return_inverse=True)
         values = np.concatenate([self._counts[pathway], np.broadcast_to(counts, genes.shape)])
+        self.revision += len(columns) > len(self._columns[pathway])
         self._columns[pathway], self._counts[pathway] = columns, np.bincount(where, values, len(columns))
         self._sums[pathway] = values.sum()
 
