@@ -136,22 +136,19 @@ class Cooccurrence:
             hovertext=world.PATHWAYS,
             hoverinfo="text",
         )
-        figure.add_scatter(
-            x=1.15 * x,
-            y=1.15 * y,
-            mode="text",
-            text=[name.replace(" ", "<br>") for name in world.PATHWAYS],
-            textposition=[
-                ("top center" if up > 0 else "bottom center")
-                if abs(up) > 0.9
-                else f"middle {'right' if across > 0 else 'left'}"
-                for across, up in zip(x, y, strict=True)
-            ],
-            textfont_size=11,
-            cliponaxis=False,
-            hoverinfo="skip",
-        )
-        figure.update_xaxes(visible=False, range=[-1.75, 1.75]).update_yaxes(visible=False, range=[-1.4, 1.4])
+        for name, across, up in zip(world.PATHWAYS, x, y, strict=True):
+            # Shifted by pixels, so that a label clears its node at any width.
+            figure.add_annotation(
+                x=across,
+                y=up,
+                text=name.replace(" ", "<br>"),
+                showarrow=False,
+                font_size=11,
+                xanchor="center" if abs(up) > 0.9 else "left" if across > 0 else "right",
+                xshift=0 if abs(up) > 0.9 else 15 * np.sign(across),
+                yshift=30 * np.sign(up) if abs(up) > 0.9 else 0,
+            )
+        figure.update_xaxes(visible=False, range=[-1.85, 1.85]).update_yaxes(visible=False, range=[-1.4, 1.4])
         return figure.update_layout(showlegend=False)
 
 

@@ -12,7 +12,7 @@ from arise_core.lessons.panels import BAD, BLUE, GOOD, MUTED, Panel, counted, li
 from arise_core.oracles.simulated import Simulation
 
 FAVOURITES = ("p53 pathway", "Apoptosis")
-ROUNDS = 60
+ROUNDS = 40
 LIST_LENGTH = 150
 # Each departure's name on screen, and what it changes.
 SWITCHES = {
@@ -44,6 +44,8 @@ _KINDS = {"Right call": GOOD, "Shares planted genes": BLUE, "False call": BAD, "
 @dataclass(frozen=True)
 class Trial:
     planted: tuple[str, ...]
+    # The pathways that hold any planted gene. Calling one of them is no error.
+    touched: tuple[str, ...]
     calls: tuple[str, ...]
     times_named: tuple[int, ...]
     rounds: int
@@ -54,9 +56,7 @@ class Trial:
 
     @property
     def false_calls(self) -> list[str]:
-        """A relative of a planted pathway holds some of its genes, so calling it is no error."""
-        related = {relative for name in self.planted for relative in world.relatives(name)}
-        return [name for name in self.calls if name not in related]
+        return [name for name in self.calls if name not in self.touched]
 
     @property
     def summary(self) -> str:
@@ -152,6 +152,11 @@ def trial(signal: bool, switched_off: frozenset[str], seed: int) -> Trial:
         method="paper" if switched_off == DEPARTURES.keys() else "arise",
         **{name: DEPARTURES[name] for name in switched_off},
     ).finish()
+    sown = set(run.study.genes.genes) & {gene for name in planted for gene in world.members(name)}
     return Trial(
-        tuple(planted), tuple(world.calls(run)), tuple(run.ledger.times_named.tolist()), len(run.rounds)
+        planted=tuple(planted),
+        touched=tuple(name for name in world.PATHWAYS if sown.intersection(world.members(name))),
+        calls=tuple(world.calls(run)),
+        times_named=tuple(run.ledger.times_named.tolist()),
+        rounds=len(run.rounds),
     )

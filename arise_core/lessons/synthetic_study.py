@@ -17,7 +17,7 @@ from arise_core.lessons.synthetic_world import POLICIES, RANKINGS, ROUNDS, SEEDS
 PUBLISHED = {"DUETS": 375, "NoiseOnly": 390, "GraphOnly": 428}
 TARGET = 0.8
 READINGS = ("Reaches and stays", "First touches")
-QUICK_SEEDS = 5
+QUICK_SEEDS = 4
 # Stands for any round after the last, in a run that had not got there.
 NEVER = ROUNDS + 1
 _RESAMPLES = 10_000

@@ -98,7 +98,7 @@ def family() -> Family:
     return Family.cut(library(), pathway_genes() + bystanders(), smallest=0, largest=BACKGROUND)
 
 
-def relatives(pathway: str) -> tuple[str, ...]:
+def _relatives(pathway: str) -> tuple[str, ...]:
     """The pathway's theme, itself included."""
     return next(tuple(theme) for theme in THEMES.values() if pathway in theme)
 
@@ -106,7 +106,7 @@ def relatives(pathway: str) -> tuple[str, ...]:
 @cache
 def own_genes(pathway: str) -> tuple[str, ...]:
     """Its genes that no other theme has. Planting only these keeps the truth about a list plain."""
-    elsewhere = {gene for other in PATHWAYS if other not in relatives(pathway) for gene in members(other)}
+    elsewhere = {gene for other in PATHWAYS if other not in _relatives(pathway) for gene in members(other)}
     return tuple(gene for gene in members(pathway) if gene not in elsewhere)
 
 
@@ -138,7 +138,7 @@ def plain_list(genes: Sequence[str]) -> GeneList:
 
 def start_loop(genes: GeneList, simulation: Simulation, *, seed: int, **settings: Any) -> Loop:
     """The settings that the lessons' texts quote are pinned here."""
-    pinned = {"query_size": QUERY_SIZE, "alpha": 0.05, "extend_sets": False}
+    pinned: dict[str, Any] = {"query_size": QUERY_SIZE, "alpha": 0.05, "extend_sets": False}
     return start(genes, library(), simulation, priors=None, seed=seed, **pinned | settings)
 
 

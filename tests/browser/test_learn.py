@@ -17,3 +17,4 @@ def test_a_linked_lesson_draws_answers_and_leads_to_the_next(server, page):
     page.get_by_role("button", name="Next: Fool it").click()
     expect(page).to_have_url(f"{server.url}/learn?lesson=fool-it")
     expect(page.get_by_text("The published method makes")).to_be_visible()
+    expect(page.get_by_role("heading", name="Fool it")).to_be_in_viewport()

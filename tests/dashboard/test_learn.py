@@ -159,7 +159,7 @@ def test_the_study_gives_a_verdict_only_on_all_its_seeds():
         return [int(rounds) for rounds in re.findall(r"(\d+) for ", text)]
 
     reader = Reader("study")
-    assert "5 seeds are too few" in reader.reading
+    assert "4 seeds are too few" in reader.reading
     staying = reader.press("run-all")
     assert "Over 40 seeds" in staying
     assert "No difference between two policies exceeds the noise" in staying
@@ -168,3 +168,9 @@ def test_the_study_gives_a_verdict_only_on_all_its_seeds():
     assert "GraphOnly is faster than" in reader.reading
     reader.set("radio", "ranking", "Inverse propensity")
     assert max(medians(reader.set("radio", "reading", "First touches"))) < min(medians(staying))
+
+
+def test_the_last_lesson_leads_to_the_data_page():
+    app = Reader("study").app.button("learn-done").click().run()
+    assert not app.exception
+    assert app.file_uploader

@@ -16,6 +16,9 @@ _PICKER = "learn-lesson"
 _SLUGS = [lesson.slug for lesson in LESSONS]
 # Prose is hard to read across a wide screen.
 _TEXT_WIDTH = 900
+# Streamlit keeps the scroll position, which would open the next lesson at its end.
+# The name of the lesson makes the script run once for each.
+_TO_TOP = "<script>/* {} */ document.querySelector('[data-testid=stMain]')?.scrollTo(0, 0)</script>"
 
 
 def render() -> None:
@@ -35,6 +38,7 @@ def render() -> None:
         with st.expander("The formula", icon=":material/function:", key=f"learn-formula-{lesson.slug}"):
             st.markdown(lesson.formula)
     _footer(place)
+    st.html(_TO_TOP.format(lesson.slug), unsafe_allow_javascript=True)
     load_scripts()
 
 
@@ -68,7 +72,7 @@ def _picker(lesson: Lesson) -> None:
 def _toy_world() -> None:
     st.markdown(
         f"Twelve Hallmark pathways, trimmed to well-known genes, in a background of {world.BACKGROUND:,} "
-        "genes. The three of a theme share many genes, as real pathways do."
+        "genes. They overlap, as real pathways do."
     )
     for theme, pathways in world.THEMES.items():
         st.markdown(f"##### {theme}")
