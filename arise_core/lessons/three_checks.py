@@ -15,7 +15,7 @@ from arise_core.lessons import world
 from arise_core.lessons.panels import BAD, GOOD, MUTED, Panel, listing
 from arise_core.oracles.simulated import Simulation
 from arise_core.stats import poisson_binomial
-from arise_core.stats.interval import composite_interval
+from arise_core.stats.interval import clopper_pearson, thinned_hits
 
 PATHWAY = "Hypoxia"
 ROUNDS = 10
@@ -138,11 +138,13 @@ def check(hits: int, confidence: float, overlap: int) -> Checks:
     study, chances = loop.study, _chances()
     counts = np.arange(MOST_GENES + 2)
     tails = study.sides[0].null.p_values(counts, np.full(len(counts), study.family.sizes[_NUMBER]))
+    fewest, most = thinned_hits([confidence] * hits, np.random.default_rng(0), 1 - ALPHA)
+    low, high = clopper_pearson(fewest, most, ROUNDS, 1 - ALPHA)
     return Checks(
         hits=hits,
         chances=chances,
         p_answers=poisson_binomial.tail(chances, hits),
-        interval=composite_interval([confidence] * hits, ROUNDS, np.random.default_rng(0), 1 - ALPHA),
+        interval=(float(low), float(high)),
         base_rate=float(study.base_rates[_NUMBER]),
         overlap=overlap,
         overlap_null=-np.diff(tails),
