@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from arise_core.charts import marks
 from arise_core.charts.findings import has_directions
@@ -73,9 +74,10 @@ def places(nodes: int, joined: list[Link]) -> NDArray[np.float64]:
     weights[:nodes, :nodes] = nx.to_numpy_array(graph)
     cell_of = np.argsort([*order, *range(nodes, len(cells))])
     lengths = (((cells[:, None] - cells) * [1.5, 1]) ** 2).sum(axis=2) ** 0.75
+    pulls = csr_array(weights)
     for _ in range(4 * nodes):
         apart = lengths[np.ix_(cell_of, cell_of)]
-        cost = weights @ apart
+        cost = pulls @ apart
         change = cost + cost.T - cost.diagonal() - cost.diagonal()[:, None] + 2 * weights * apart
         first, second = np.unravel_index(change.argmin(), change.shape)
         if change[first, second] > -1e-9:
@@ -144,12 +146,14 @@ def call_network(run: Run, rows: pd.DataFrame, dark: bool = False) -> go.Figure:
         )
     (left, top), (right, bottom) = at.min(axis=0), at.max(axis=0)
     figure.update_layout(
-        shapes=shapes,
         xaxis={"visible": False, "range": [left - 0.55, right + 0.55]},
         yaxis={"visible": False, "range": [bottom + 0.85, top - 0.4]},
         legend={"itemsizing": "constant", "itemclick": False, "itemdoubleclick": False},
     )
-    return marks.finished(figure, run, dark, int(_ROW_HEIGHT * (bottom - top + 1.25)) + 10)
+    marks.finished(figure, run, dark, int(_ROW_HEIGHT * (bottom - top + 1.25)) + 10)
+    # Last, because Plotly copies every shape at each change of the layout.
+    figure.layout.shapes = shapes
+    return figure
 
 
 def _bend(start: NDArray[np.float64], end: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -66,16 +66,14 @@ def summary(run: Run) -> str:
     if called.empty:
         passing = len(significant(run))
         if not passing:
-            return f"Nothing is enriched{'' if run.finished else ' so far'}: " + (
-                f"your list holds no more than chance of {'the' if tested == 1 else 'any of the'} "
-                f"{counted(tested, 'pathway')} tested."
-                if tested
-                else "no pathway has enough known genes to be tested."
-            )
+            why = f"none of the {tested:,} pathways tested stands out from chance in your list"
+            if tested < 2:
+                why = "the one pathway tested is within chance" if tested else "no pathway could be tested"
+            return f"Nothing is enriched{'' if run.finished else ' so far'}: {why}."
         subject = f"{counted(passing, 'pathway')} {'is' if passing == 1 else 'are'} significant in your list"
         return f"{subject}, but the oracle {'confirmed none' if run.finished else 'has confirmed none yet'}."
     leaders: dict[str, list[str]] = {}
-    for row in called.head(_NAMED_IN_SUMMARY).itertuples():
+    for row in _leaders(called).itertuples():
         way = direction_label(row.direction, run.study.genes.conditions)
         leaders.setdefault(way, []).append(f"“{shorten(row.name, 70)}”")
     groups = [
@@ -86,6 +84,12 @@ def summary(run: Run) -> str:
     verb = ("is" if len(called) == 1 else "are") + " enriched" + ("" if run.finished else " so far")
     lead = ", led by" if len(called) > _NAMED_IN_SUMMARY else ":"
     return f"{len(called):,} of {counted(tested, 'pathway')} {verb}{lead} {names}."
+
+
+def _leaders(called: pd.DataFrame) -> pd.DataFrame:
+    """The first calls. The first up and the first down are always among them, so that neither side hides."""
+    opens_side = ~called["direction"].duplicated() & called["direction"].isin(["up", "down"])
+    return called[opens_side | ((~opens_side).cumsum() <= _NAMED_IN_SUMMARY - opens_side.sum())]
 
 
 def progress_note(run: Run) -> str:

@@ -1,5 +1,6 @@
 """What the numbers and figures mean: the help text of the pages, the report and the workbook."""
 
+from arise_core.charts.style import STATUS_MEANINGS
 from arise_core.engine.run import Run
 
 ORACLE = "The oracle is whatever answers the question “which pathways do these genes point to?”."
@@ -80,6 +81,17 @@ FIGURES = {
     "robustness": "Check 3 again, as the pathway's strongest genes are taken out one after another. A result "
     "that stays above the line does not hang on a few genes.",
 }
+
+
+def status_meanings(run: Run) -> dict[str, str]:
+    """Without check 3, a status says nothing about significance."""
+    if run.study.settings.list_check:
+        return STATUS_MEANINGS
+    return STATUS_MEANINGS | {
+        "enriched": "Checks 1 and 2 hold. This run does not require check 3.",
+        "unconfirmed": "The oracle did not back it.",
+        "open": "The run has not decided it.",
+    }
 
 
 def promises(run: Run) -> list[str]:

@@ -28,6 +28,7 @@ def report_html(run: Run) -> str:
         summary=findings.summary(run),
         cautions=findings.cautions(run),
         counts=run.results["status"].value_counts().to_dict(),
+        meanings=guide.status_meanings(run),
         steps=findings.next_steps(run) if run.finished and findings.calls(run).empty else [],
         significant=list(findings.grouped(shown).itertuples()),
         misses=list(findings.nearest_misses(run).itertuples()) if shown.empty else [],

@@ -3,6 +3,7 @@ import pytest
 from arise_core.charts import findings
 from arise_core.charts.classical import comparison_summary
 from arise_core.charts.layout import label, shorten
+from arise_core.engine.run import Run
 from tests.charts import small_runs
 
 
@@ -28,6 +29,13 @@ def test_the_summary_counts_calls_and_names_the_condition():
     assert "(higher in treated)" in sentence
     assert "(lower in treated)" in sentence
     assert "(up)" not in findings.summary(small_runs.plain())
+
+
+def test_the_summary_names_the_leader_of_each_side():
+    run = Run(small_runs.planted().study, small_runs.planted().rounds)
+    five = run.results.head(5).assign(status="enriched", name=[*"ABCDE"], direction=["up"] * 4 + ["down"])
+    run.__dict__["results"] = five
+    assert findings.summary(run).endswith("“A” and “B” (each higher in treated), and “E” (lower in treated).")
 
 
 def test_no_call_yet_is_not_the_same_as_nothing_enriched():

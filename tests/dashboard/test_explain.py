@@ -23,7 +23,7 @@ def words(app):
 
 def test_the_address_and_the_picker_follow_each_other():
     app = open_page("explain", small_runs.planted(), pathway="PART")
-    assert app.subheader[0].value.startswith("Part of up is significant, and covered")
+    assert app.subheader[0].value.startswith("Part of up is significant (higher in treated), and covered")
     app.selectbox[0].select("NEAR").run()
     assert app.subheader[0].value == "Near miss is not enriched."
     assert app.query_params["pathway"] in ("NEAR", ["NEAR"])

@@ -15,7 +15,7 @@ from arise_core.inputs.options import counted
 def render(run: Run, explanation: Explanation) -> None:
     left, right = st.columns([7, 4], gap="large")
     with left:
-        _sharing(explanation)
+        _sharing(run, explanation)
     with right:
         if explanation.checks[2] and len(explanation.without_strongest):
             drawn = evidence.robustness(run, explanation, is_dark())
@@ -41,7 +41,7 @@ def survival(run: Run, explanation: Explanation) -> str:
     )
 
 
-def _sharing(explanation: Explanation) -> None:
+def _sharing(run: Run, explanation: Explanation) -> None:
     sharing = explanation.sharing
     st.markdown(
         "**Pathways that share its genes**",
@@ -63,4 +63,4 @@ def _sharing(explanation: Explanation) -> None:
         "Shared": st.column_config.NumberColumn(help="How many of its list genes they hold.", width=65),
         "Share": st.column_config.ProgressColumn(format="%.0f%%", min_value=0, max_value=100, width=110),
     }
-    pathway_table(cells, sharing["pathway"].tolist(), columns, "sharing")
+    pathway_table(run, cells, sharing["pathway"].tolist(), columns, "sharing")

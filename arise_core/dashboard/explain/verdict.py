@@ -16,12 +16,12 @@ from arise_core.engine.run import Run
 from arise_core.oracles.language.config import is_web_address
 
 _VERDICTS = {
-    "enriched": "is enriched",
-    "covered": "is significant, and covered by another call",
-    "unconfirmed": "was not confirmed",
-    "open": "is undecided",
-    "not_enriched": "is not enriched",
-    "untested": "could not be tested",
+    "enriched": "{name} is enriched{way}.",
+    "covered": "{name} is significant{way}, and covered by another call.",
+    "unconfirmed": "{name}{way} was not confirmed.",
+    "open": "{name}{way} is undecided.",
+    "not_enriched": "{name} is not enriched.",
+    "untested": "{name} could not be tested.",
 }
 _HOLDS = ":green-badge[:material/check: Holds]"
 _FAILS = ":red-badge[:material/close: Does not hold]"
@@ -38,7 +38,7 @@ class Check(NamedTuple):
 def render(run: Run, explanation: Explanation) -> None:
     row = explanation.row
     way = direction_label(row["direction"], run.study.genes.conditions) if explanation.checks[2] else ""
-    sentence = f"{row['name']} {_VERDICTS[row['status']]}{way and f' ({way})'}."
+    sentence = _VERDICTS[row["status"]].format(name=row["name"], way=way and f" ({way})")
     with st.container(gap="xsmall"):
         st.subheader(plain(sentence), anchor=False)
         st.markdown(plain(row["reason"]))
@@ -86,8 +86,8 @@ def checks(run: Run, explanation: Explanation) -> list[Check]:
             "1. Named more than chance",
             _HOLDS if named else _FAILS,
             equals_p("p", row["p_answers"]),
-            f"Named in {row['times_named']} of {queries} ({drawn} drawn "
-            f"for it). A random list would give {expected:.2f}. It needs p&nbsp;<&nbsp;{settings.alpha:g}.",
+            f"Named in {row['times_named']} of {queries} ({drawn} drawn for it). A random list would give "
+            f"{expected:.{2 if expected < 10 else 3}g}. It needs p&nbsp;<&nbsp;{settings.alpha:g}.",
             f"{ORACLE} This is a one-tailed Poisson-binomial test, against the same queries drawn from "
             f"random lists. Counting stops once checks 1 and 2 both hold. {consistency}",
         ),

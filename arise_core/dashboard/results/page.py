@@ -3,7 +3,8 @@
 import streamlit as st
 
 from arise_core.charts import findings
-from arise_core.charts.style import STATUS_LABELS, STATUS_MEANINGS
+from arise_core.charts.guide import status_meanings
+from arise_core.charts.style import STATUS_LABELS
 from arise_core.dashboard import session
 from arise_core.dashboard.results import downloads, table, views
 from arise_core.dashboard.results.parts import open_run
@@ -36,11 +37,11 @@ def render() -> None:
 
 
 def _counts(run: Run) -> None:
-    counts = run.results["status"].value_counts()
+    counts, meanings = run.results["status"].value_counts(), status_meanings(run)
     with st.container(horizontal=True, gap="large", width="stretch"):
         for status, name in STATUS_LABELS.items():
             if status == "enriched" or status in counts:
-                st.metric(name, f"{counts.get(status, 0):,}", help=STATUS_MEANINGS[status], width="content")
+                st.metric(name, f"{counts.get(status, 0):,}", help=meanings[status], width="content")
 
 
 def _what_to_try(run: Run) -> None:

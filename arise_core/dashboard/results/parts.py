@@ -7,8 +7,8 @@ import pandas as pd
 import streamlit as st
 
 from arise_core.charts.findings import progress_note
-from arise_core.charts.guide import FIGURES
-from arise_core.charts.style import STATUS_COLOURS, STATUS_LABELS, STATUS_MEANINGS
+from arise_core.charts.guide import FIGURES, status_meanings
+from arise_core.charts.style import STATUS_COLOURS, STATUS_LABELS
 from arise_core.dashboard import session
 from arise_core.dashboard.components import live_plot, load_scripts
 from arise_core.dashboard.text import run_header
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     import plotly.graph_objects as go
 
 P_FORMAT = "%.2g"
-STATUS_HELP = "\n".join(f"- **{STATUS_LABELS[key]}**: {words}" for key, words in STATUS_MEANINGS.items())
 _STYLE = """<style>
 .arise-plot .arise-plot-tools { opacity: 1; }
 .st-key-methods code { font: inherit; font-size: 0.95rem; }
@@ -31,12 +30,13 @@ _MOST_ROWS_IN_VIEW = 14
 def open_run() -> Run:
     """Start a page: the run as it stands now, under its name and its warnings."""
     worker = session.require_run()
-    run = worker.run
+    # In this order, so that a run which ends in between is not left showing as unfinished.
+    active, run = worker.active, worker.run
     load_scripts()
     st.html(_STYLE)
     run_header(run)
     if not run.finished:
-        st.fragment(_unfinished, run_every=1 if worker.active else None)(worker, run, worker.active)
+        st.fragment(_unfinished, run_every=1 if active else None)(worker, run, active)
     return run
 
 
@@ -76,14 +76,16 @@ def table_height(rows: int) -> int:
     return 35 * (min(rows, _MOST_ROWS_IN_VIEW) + 1) + 2
 
 
-def pathway_table(cells: pd.DataFrame, pathways: list[str], columns: dict[str, Any], key: str) -> None:
+def pathway_table(
+    run: Run, cells: pd.DataFrame, pathways: list[str], columns: dict[str, Any], key: str
+) -> None:
     """A table whose rows are these pathways, each with a button that opens its explanation."""
-    shared = {
-        "why": st.column_config.ButtonColumn("", width=70, pinned=True, key=f"{key}.why"),
+    shared: dict[str, Any] = {
+        "why": st.column_config.ButtonColumn("", width=62, pinned=True, key=f"{key}.why"),
         "Status": st.column_config.MultiselectColumn(
             options=list(STATUS_LABELS.values()),
             color=[STATUS_COLOURS[status] for status in STATUS_LABELS],
-            help=STATUS_HELP,
+            help="\n".join(f"- **{STATUS_LABELS[s]}**: {words}" for s, words in status_meanings(run).items()),
             width=115,
         ),
     }

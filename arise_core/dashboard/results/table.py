@@ -47,7 +47,7 @@ def render(run: Run) -> None:
         note += " ↳ marks a covered pathway: significant too, and mostly the genes of the call above it."
     if view == _MISSES and not words:
         note += " None of them is significant, and a random list has nearest misses too."
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.caption(note, width="stretch")
         st.download_button(
             "These rows (TSV)",
@@ -98,7 +98,7 @@ def show(run: Run, rows: pd.DataFrame, key: str) -> None:
         }
     )
     columns = {
-        "Pathway": text(width=330),
+        "Pathway": text(width=300),
         "Direction": text(help=COLUMNS["direction"]) if findings.has_directions(run) else None,
         "Genes": number(help=COLUMNS["overlap"], width=60),
         "of": number(help=COLUMNS["set_size"], width=50),
@@ -107,4 +107,4 @@ def show(run: Run, rows: pd.DataFrame, key: str) -> None:
         "Classical q": number(help=COLUMNS["q_classical"], format=P_FORMAT, width=90),
         "Beside the classical test": text(help=COLUMNS["versus_classical"]),
     }
-    pathway_table(cells, rows["pathway"].tolist(), columns, key)
+    pathway_table(run, cells, rows["pathway"].tolist(), columns, key)

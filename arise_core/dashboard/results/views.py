@@ -47,7 +47,7 @@ def genes(run: Run) -> None:
     title, controls = _toolbar()
     shown = _first(controls, findings.calls(run), 15, 100)
     most = controls.selectbox(
-        "Genes", [25, 50, 75, 100], 1, "Up to {} genes".format, label_visibility="collapsed", width=170
+        "Genes", [25, 50, 75], 1, "Up to {} genes".format, label_visibility="collapsed", width=170
     )
     if not shown["overlap"].any():
         st.info("These pathways have no gene in your list.")
