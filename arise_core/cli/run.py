@@ -76,7 +76,9 @@ def run(
 ) -> None:
     """Find the pathways behind FILE, and write results.tsv, run.json and report.html."""
     given = {name: value for name, value in flags.items() if value is not None}
-    settings = {name: given.pop(name) for name in ("method", "rounds", "seed") if name in given}
+    settings: dict[str, Any] = {
+        name: given.pop(name) for name in ("method", "rounds", "seed") if name in given
+    }
     if resume:
         loop, model = _resumed(out, oracle, settings, given)
     elif file is None:
