@@ -104,10 +104,11 @@ def _agrees_with_pandas(path: Path) -> bool:
 
 
 def _write_table(path: Path, rows: int) -> Path:
-    """A DESeq2 table. Past the protein-coding genes, a third of the ids are unknown, as in real tables."""
+    """A DESeq2 table in which one id in five is unknown, as in real ones. Long tables repeat genes."""
     rng = np.random.default_rng(0)
-    ids = rng.permutation(protein_coding()).tolist()[:rows]
-    ids += [ids[n % len(ids)] if n % 3 else f"AC{n:06}.1" for n in range(rows - len(ids))]
+    genes = rng.permutation(protein_coding()).tolist()
+    unknown = ["AC{:06}.1", "LINC9{}", "CTD-{}A1.2"]
+    ids = [genes[n % len(genes)] if n % 5 else unknown[n % 3].format(n) for n in range(rows)]
     p = rng.uniform(size=rows) ** 4
     z = rng.choice([-1, 1], rows) * np.sqrt(-2 * np.log(p))
     columns = {"gene": ids, "baseMean": rng.lognormal(5, 2, rows), "log2FoldChange": z / 3, "lfcSE": 1 / 3}

@@ -21,13 +21,16 @@ _SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "sp
 _TWO_WORD_NAME = re.compile(
     r"(?i)(?<![^ ])((?:(?:adj\S*|log2?) )?(?:p val\w*|q val\w*|fold change)|gene (?:id|name|symbol)|log2 fc)"
 )
+_MARKUP = re.compile(rb'\s*(?:<(?:[?!]|html|head|table|meta|div)|\[?\s*\{\s*"[^"]*"\s*:)', re.IGNORECASE)
 _CHUNK_ROWS = 20_000
 
 
 def read_text(source: str, data: bytes) -> Table:
     """Read UTF-8 text with plain line feeds."""
-    if re.match(rb'\s*(?:<[?!a-zA-Z]|\[?\s*\{\s*")', data[:200]):
+    if _MARKUP.match(data[:200]):
         raise InputError(f"{source} is a web page, XML or JSON, not a text table. {SAVE_AS_TABLE}")
+    if b"```" in data[:1000]:
+        data = re.sub(rb"(?m)^```\w*$", b"", data)
     skipped = re.match(rb"(?:[ \t,;]*+\n)*+", data)
     offset = skipped.end() if skipped else 0
     lines = data[offset : offset + 4 * MB].decode(errors="ignore").split("\n", HEAD_ROWS)[:HEAD_ROWS]

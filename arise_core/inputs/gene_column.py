@@ -12,7 +12,8 @@ from arise_core.inputs.options import listed
 from arise_core.inputs.species import ensembl_species, likeliest_species, unsupported_species
 from arise_core.inputs.table import Column, Table
 
-_OWN_GMT = "or give gene sets that use these ids, as a GMT file (--library)"
+_OWN_GMT = "or give gene sets that use these ids, as a GMT file (--library, with --species other)"
+_GENE_LIST = re.compile(r"(?:[A-Za-z][\w-]{1,9}(?:[;,/]) ?){2,}[\w-]+")
 _NOT_GENES = [
     (
         re.compile(r"ENS[A-Z]*T\d{11}.*|[NX][MR]_\d+.*|uc\d{3}[a-z]{3}.*|TCONS_\d+"),
@@ -33,6 +34,11 @@ _NOT_GENES = [
         re.compile(r"(?i)(?:[a-z]{3}-)?(?:mir|let)-.+"),
         "mature miRNA names, which pathways do not list",
         "Give the miRNAs' target genes",
+    ),
+    (
+        _GENE_LIST,
+        "a list of genes in each row, as the results of an enrichment tool do",
+        "Give the table of genes that went into that tool",
     ),
     (
         re.compile(r"XLOC_\d+|MSTRG\.\d+.*|TRINITY_.+|(?:chr)?\w{1,2}[:_-]\d+[-_]\d+"),
@@ -126,6 +132,10 @@ def _candidate(column: Column, species: str | None, insist: bool = False) -> Can
         by_alias = np.isin(matches, [Match.ALIAS, Match.PREVIOUS]).mean()
         if rate < 0.15 or (rate < 0.6 and by_alias > (0.35 if len(ids) >= 20 else 0.99)):
             return None
+        if np.median(matches) >= Match.SYMBOL and sum(1 for x in ids if _GENE_LIST.fullmatch(x)) > 0.5 * len(
+            ids
+        ):
+            return None
     gene_of = dict(zip(ids, mapped.genes, strict=True))
     genes = np.array([gene_of.get(cell, "") for cell in column.sample], dtype=object)
     # Ensembl ids outlive renamings and spreadsheets, and symbols are what the user knows.
@@ -145,7 +155,7 @@ def _is_entrez(column: Column, ids: list[str], found: np.ndarray) -> bool:
     """Many small numbers are Entrez ids by chance. Among large ones, hardly any are."""
     if column.header.says("entrez|ncbi"):
         return bool(found.mean() >= 0.1)
-    large = np.array([len(re.sub(r"[.,]0$", "", name)) > 5 for name in ids])
+    large = np.array([len(re.sub(r"[.,]0$|,", "", name)) > 5 for name in ids])
     if large.sum() >= 5 and found[large].mean() >= 0.4 and found.mean() >= 0.5:
         return True
     repeats = len(ids) < 0.7 * sum(map(bool, column.sample))

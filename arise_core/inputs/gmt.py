@@ -4,7 +4,6 @@ import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
 
 from arise_core.errors import InputError
 from arise_core.inputs.headers import STATISTICS, read_header
@@ -47,7 +46,7 @@ def read_gmt(source: File, *, as_written: bool = False) -> Gmt:
         raise InputError(f"{name} is a workbook or a document. Save it as tab-separated text. {_FORMAT}")
     notes: list[str] = []
     sets = _parse(name, to_utf8(name, data).decode(), notes)
-    ids = [gene for gene in dict.fromkeys(chain.from_iterable(s.genes for s in sets)) if gene]
+    ids = sorted(set().union(*(gene_set.genes for gene_set in sets)) - {""})
     # Enrichr writes a weight after each gene, as in "TP53,1.0".
     cleaned = [_WEIGHT.sub("", gene.strip(" \xa0\"'")) for gene in ids]
     cleaned = ["" if gene in MISSING else gene for gene in cleaned]

@@ -21,23 +21,24 @@ _ROLES: list[tuple[Role, re.Pattern[str]]] = [
     (
         "other",
         _words(
-            r"se|lfc ?se|stderr|std|sd|error|ci|conf|lower|upper|variance|variability|count|rank|"
-            r"significant|pep|exp q value|lfdr|locfdr"
+            r"(?<!vs )(?:se|lfc ?se|stderr|std|sd|error|ci|conf|lower|upper|variance|variability|count|rank|"
+            r"significant|pep|exp q value|lfdr|loc(?:al)? fdr)(?! vs)"
         ),
     ),
     (
         "padj",
         _words(
             rf"(?:{_LOG})?(?:(?:(?:{_ADJUSTED}) ?)+(?:{_P}|p)|(?:{_P}|p)(?: ?(?:{_ADJUSTED}))+|fdr|fwer|"
-            r"q ?val(?:ue)?s?|benjamini(?: hochberg)?|bonferroni|false discovery rate|^(?:q|bh)$)"
+            r"q ?val(?:ue)?s?|benjamini(?: hochberg)?|bonferroni|false discovery rate|^(?:q|bh|ppee)$)"
         ),
     ),
-    ("p", _words(rf"(?:{_LOG})?(?:{_P}|p|pr chisq|pr f|pr t)")),
+    ("p", _words(rf"(?:{_LOG})?(?:{_P}|p|pr chisq|pr f|pr t|^t ?test$|^anova$)")),
     (
         "effect",
         _words(
             rf"(?:avg|ave|mean)? ?(?:log|lg|ln|l) ?(?:2|10)? ?(?:{_FOLD})|{_FOLD}|log2 ?diff|difference|"
-            r"avg diff|^diff$|effect(?: ?size)?|estimate|coef(?:ficient)?|^beta$|^log2$"
+            r"avg diff|diff$|effect(?: ?size)?|estimate|coef(?:ficient)?|^beta$|^log2$|^log ?2(?= .+ vs )|"
+            r"(?:post|real)fc"
         ),
     ),
     (
@@ -65,7 +66,11 @@ _ROLES: list[tuple[Role, re.Pattern[str]]] = [
 ]
 # Not the "log" of "biological" or "homolog".
 _IS_LOG = r"\b(?:avg|ave|mean|neg(?:ative)?|minus|n|m)?(?:log|lg|ln|l2?fc)(?:\b|\d|f|p|q|r|adj|diff)"
-_CAMEL = re.compile(r"(?<=[a-zA-Z]{2})(?=Log2|PValue|FoldChange)")
+# The seams in names such as "KOvsWTlogFC" and "FDR2".
+_SEAM = re.compile(
+    r"(?<=[a-z\d]{2})(?=log2?f|log2r|padj|pval|fdr|foldchange)|(?:(?<=fc)|(?<=fdr|adj|val|lue|nge))(?=\d)",
+    re.IGNORECASE,
+)
 # Words that tell two columns of one comparison apart, rather than two comparisons.
 _VARIANTS = _words(
     r"(?:un)?shr[ui]nk\w*|mle|map|mmse|apeglm|ashr|raw|nominal|unadjusted|uncorrected|linear|signed|"
@@ -91,8 +96,8 @@ class Header:
 
 @lru_cache(maxsize=4096)
 def read_header(name: str) -> Header:
-    # A sign that ends a word tells conditions apart, as in "CD4+" and "CD4-".
-    name = re.sub(r"(?<=\w)\+", " plus ", _CAMEL.sub(" ", name[:200]).replace("₂", "2"))
+    # "CD4+" and "CD4-" are different conditions, and "KO/WT" is a comparison.
+    name = re.sub(r"(?<=\w)\+", " plus ", _SEAM.sub(" ", name[:200]).replace("₂", "2")).replace("/", " vs ")
     words = " ".join(re.findall(r"[^\W_]+", name.lower()))
     for role, pattern in _ROLES:
         if pattern.search(words):

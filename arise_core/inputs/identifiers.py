@@ -47,6 +47,8 @@ class Mapped:
 
 
 _ENSEMBL = re.compile(r"ENS[A-Z]*G\d{11}")
+# Most ids that are no key are Ensembl ids, clone names or predicted genes. They need no long search.
+_USUAL_MISS = re.compile(r"(ENS[A-Z]*G\d{11})(?:\.\d+)?|A[CLP]\d{6}\.\d+|RP\d+-\w+\.\d+|Gm\d+|\d\w+Rik")
 _SEVERAL_GENES = re.compile(r"\s*(?:///|[;,])\s*")
 _ONE_GENE_PARTS = re.compile(r"\s*(?://|[|()\[\]])\s*")
 _WRAPPED = re.compile(
@@ -69,6 +71,7 @@ class GeneIndex:
         self._rows = dict(zip(table["key"].to_numpy().tolist(), range(len(table)), strict=True))
         self._genes = np.append(table["gene"].to_numpy(), np.array(["", ""], dtype=object))
         self._matches = np.append(table["match"].to_numpy(), [Match.AMBIGUOUS_DATE, Match.UNKNOWN])
+        self._official = np.isin(self._matches, [Match.SYMBOL, Match.PREVIOUS]).tobytes()
         self._weak = self._matches == Match.ALIAS
         if "distant" in table.column_names:
             self._weak[:-2] |= table["distant"].to_numpy()
@@ -79,6 +82,9 @@ class GeneIndex:
         dates = []
         for position in np.flatnonzero(rows < 0).tolist():
             name = ids[position]
+            if usual := _USUAL_MISS.fullmatch(name):
+                rows[position] = get(usual[1], -1)
+                continue
             row = self._find(_tidy(name))
             if row < 0 and (symbols := symbols_behind_date(name)) is not None:
                 row = get(symbols[0], -2) if len(symbols) == 1 else -2
@@ -125,7 +131,7 @@ class GeneIndex:
             guesses.append(key[1:])
         for guess in guesses:
             row = self._rows.get(guess, -1)
-            if self._matches[row] in (Match.SYMBOL, Match.PREVIOUS):
+            if self._official[row]:
                 return row
         return -1
 

@@ -42,7 +42,7 @@ def infer_p_values(roles: Roles, unknown: list[Column], given: set[str]) -> None
         for column in unknown
         if shapes.is_probability(column)
         and any(
-            shapes.follows_p(effect.numbers, column.numbers) > 0.3 or 0 < np.nanmin(column.numbers) < 1e-6
+            shapes.follows_p(effect.numbers, column.numbers) > (-0.1 if _has_tiny_values(column) else 0.3)
             for effect in effects[:5]
         )
     ]
@@ -50,6 +50,10 @@ def infer_p_values(roles: Roles, unknown: list[Column], given: set[str]) -> None
         question = "Several columns look like p-values. Which one should be used?"
         raise ChoiceNeeded(question, option="p_column", choices=[column.name for column in likely])
     roles.p = likely[0] if likely else None
+
+
+def _has_tiny_values(column: Column) -> bool:
+    return bool(((column.numbers > 0) & (column.numbers < 1e-6)).any())
 
 
 def infer_effect(table: Table, roles: Roles, unknown: list[Column]) -> None:
@@ -92,10 +96,11 @@ def infer_effect(table: Table, roles: Roles, unknown: list[Column]) -> None:
 def refuse_matrix(table: Table, numeric: list[Column]) -> None:
     levels = r"count|cpm|tpm|[fr]pkm|intensity|reads"
     samples = [c for c in numeric if c.header.role not in ("other", "gene") or c.header.says(levels)]
-    one_sample = len(samples) == 1 and len(table) > 5000 and (samples[0].numbers == 0).any()
+    one_sample = len(samples) == 1 and len(table) > 3000 and not (samples[0].numbers < 0).any()
     if one_sample or shapes.is_expression_matrix(samples):
         raise InputError(
             f"{table.source} looks like a count matrix or expression matrix "
             f"({listed([column.name for column in samples], 3)}): it has no fold change or p-value. Compare "
-            "the samples first, with DESeq2, edgeR or limma, and give that result."
+            "the samples first, with DESeq2, edgeR or limma, and give that result. If a column is a score to "
+            "rank by, name it (--effect-column)."
         )

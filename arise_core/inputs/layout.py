@@ -171,7 +171,8 @@ def assemble(source: str, layout: Layout, arrays: Sequence[pa.Array], form: str)
     if any(column.is_numeric for column in kept[:20]):
         for row in np.flatnonzero(keep)[::-1][:20]:
             cells = [column.cells[row].as_py() for column in kept[:20]]
-            if " " not in cells[0] or any(map(is_number, cells)):
+            is_footnote = " " in cells[0] and not any(map(is_number, cells))
+            if not is_footnote and cells[0].lower() not in ("total", "sum"):
                 break
             keep[row] = False
 

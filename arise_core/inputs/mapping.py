@@ -9,7 +9,7 @@ import numpy as np
 from arise_core.errors import ChoiceNeeded, InputError
 from arise_core.inputs.gene_column import Candidate, UnknownIds, find_candidates, id_columns
 from arise_core.inputs.gmt import read_gmt
-from arise_core.inputs.identifiers import SPECIES, Mapped, Match
+from arise_core.inputs.identifiers import SPECIES, Mapped, Match, current_symbols
 from arise_core.inputs.options import File, Findings, counted, listed
 from arise_core.inputs.species import bacterial_rows, ensembl_species, likeliest_species
 from arise_core.inputs.table import Column, Table
@@ -47,8 +47,12 @@ def find_gene_sources(
     except UnknownIds as error:
         if library is None or species is not None:
             raise
+        known = _library_ids(library)
+        if _is_human(known):
+            # Matching a fish's symbols to human sets by their spelling would be upper-casing, not orthology.
+            raise
         try:
-            return [_as_written(table, wanted, _library_ids(library))]
+            return [_as_written(table, wanted, known)]
         except UnknownIds:
             raise error from None
 
@@ -79,6 +83,10 @@ def _library_ids(library: File | None) -> frozenset[str]:
     return frozenset(gene for gene_set in sets for gene in gene_set.genes)
 
 
+def _is_human(ids: frozenset[str]) -> bool:
+    return len(ids.intersection(current_symbols(sorted(ids)))) > 0.7 * len(ids)
+
+
 def _as_written(table: Table, wanted: str | None, known: frozenset[str]) -> GeneSource:
     columns = id_columns(table) if wanted is None else [table.column(wanted)]
     folded = {name.casefold() for name in known}
@@ -99,6 +107,15 @@ def _as_written(table: Table, wanted: str | None, known: frozenset[str]) -> Gene
 
 def _unversioned(name: str) -> str:
     return name.partition(".")[0] if name.startswith("ENS") else name.removesuffix(".0")
+
+
+def written_ids(table: Table, source: GeneSource) -> np.ndarray:
+    """Each row's id as the user wrote it: from the gene column, or from a spare where that is blank."""
+    ids = np.full(len(table), "", dtype=object)
+    for name in (*source.spares[::-1], source.column):
+        column = table.column(name)
+        ids = np.where(column.missing, ids, np.array(column.text, dtype=object))
+    return ids
 
 
 def map_rows(table: Table, source: GeneSource, species_given: bool, findings: Findings) -> Mapped:

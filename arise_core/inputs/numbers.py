@@ -20,6 +20,7 @@ _NUMBER = re.compile(rf"{_PLAIN}|[+-]?\d*,\d+(?:e[+-]?\d+)?|{_GROUPED}", re.IGNO
 _SIGNS = str.maketrans("−–‐‑⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-----0123456789")
 _TIMES_TEN = re.compile(r"\s*[x×*·]\s*10\^?(?=[+-]?\d)")
 _FORMULA = re.compile(r'="(.*)"')
+_SURELY_DECIMAL_COMMA = r"^-?0,\d"
 _COMMA_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 
 
@@ -46,8 +47,10 @@ def is_missing(cells: pa.Array) -> np.ndarray:
 
 def parse_numbers(cells: pa.Array) -> np.ndarray:
     """Floats, with NaN for whatever is missing or not a number."""
+    present = pc.if_else(pc.is_in(cells, _MISSING_ARRAY), None, cells)
+    if pc.any(pc.match_substring_regex(present[:2000], _SURELY_DECIMAL_COMMA)).as_py():
+        present = pc.replace_substring(present, ",", ".")
     try:
-        present = pc.if_else(pc.is_in(cells, _MISSING_ARRAY), None, cells)
         return present.cast(pa.float64()).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
         written = cells.to_pylist()
@@ -62,7 +65,8 @@ def _has_decimal_comma(texts: list[str]) -> bool:
     with_comma = [text for text in texts if "," in text and _NUMBER.fullmatch(text)]
     if not all(_COMMA_THOUSANDS.fullmatch(text) for text in with_comma):
         return True
-    return bool(with_comma) and not any("." in text and _NUMBER.fullmatch(text) for text in texts)
+    has_point = any("." in text and _NUMBER.fullmatch(text) for text in texts)
+    return bool(with_comma) and not has_point and all(text.count(",") == 1 for text in with_comma)
 
 
 def _to_float(text: str, decimal_comma: bool) -> float:

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Sequence
 
+from arise_core.errors import InputError
 from arise_core.inputs.excel_dates import symbols_behind_date
 from arise_core.inputs.identifiers import gene_index
 from arise_core.inputs.layout import is_comment, is_heading, no_rows
 from arise_core.inputs.numbers import is_number
 from arise_core.inputs.options import listed
-from arise_core.inputs.sources import MAX_ROWS, check_shape
+from arise_core.inputs.sources import MAX_ROWS, SAVE_AS_TABLE, check_shape
 from arise_core.inputs.table import Table, make_columns, text_array
 
+_MOST_HEADINGS = 500
 _BETWEEN_IDS = re.compile(r"[\s,;，、]+")
 # Numbering, bullets, a label such as "Genes:", and the brackets of a list printed by R or Python.
 _DECORATION = re.compile(r"^(?:\[\d+\]|\d+[.)]\s|[-*•]\s|c\(|[\[{]|[A-Za-z ]{2,30}:\s)|[\]}]$|(?<=[\"'])\)$")
@@ -31,28 +33,36 @@ def is_loose_list(rows: Sequence[Sequence[str]]) -> bool:
     )
 
 
-def read_list(source: str, text: str, form: str = "list") -> Table:
+def read_list(source: str, text: str) -> Table:
     check_shape(source, sum(map(text.count, " \t,;")) // 2, 1)
+    lines = [line for raw in text.split("\n") if (line := raw.strip().strip(",;")) and not is_comment(line)]
+    is_annotated = _is_annotated(lines[:100])
     ids: list[str] = []
     headings: list[str] = []
-    for line in text.split("\n"):
-        line = line.strip().strip(",;")
-        if not line or is_comment(line):
-            continue
-        entries = _entries(line)
-        if (not ids and all(map(is_heading, entries))) or _is_prose(line, entries):
+    for line in lines:
+        entries = _entries(line)[: 1 if is_annotated else None]
+        if (not ids and _is_header(entries)) or _is_prose(line, entries):
             headings.append(line)
         else:
             ids += entries
         if len(ids) > MAX_ROWS:
             check_shape(source, len(ids), 1)
+        if len(headings) > _MOST_HEADINGS:
+            raise InputError(f"{source} holds sentences, not a table or a list of genes. {SAVE_AS_TABLE}")
     if not ids:
         # Words that are no genes get a better message from the search for a gene column.
-        ids = [line for line in headings if not all(map(is_heading, _entries(line)))]
+        ids = [line for line in headings if not _is_header(_entries(line))]
     if not ids:
         raise no_rows(source)
     notes = [f"Skipped as headings: {listed(headings, 3)}."] * bool(headings)
-    return Table(source, make_columns(["gene"], [text_array(ids)]), form, False, tuple(notes))
+    return Table(source, make_columns(["gene"], [text_array(ids)]), "list", False, tuple(notes))
+
+
+def _is_annotated(lines: list[str]) -> bool:
+    """Whether each line is a gene followed by words about it."""
+    split = [(line, entries) for line in lines if len(line) < 500 and len(entries := _entries(line)) > 1]
+    described = [entries[0] for line, entries in split if _is_prose(line.replace(",", " "), entries)]
+    return len(lines) > 1 and gene_index("human").map(described).found.sum() > 0.5 * len(lines)
 
 
 def _entries(line: str) -> list[str]:
@@ -60,6 +70,10 @@ def _entries(line: str) -> list[str]:
         return [line]
     pieces = _BETWEEN_IDS.split(_DECORATION.sub("", line))
     return [entry for piece in pieces if (entry := piece.strip("\"'“”‘’").rstrip("."))]
+
+
+def _is_header(entries: list[str]) -> bool:
+    return 2 * sum(map(is_heading, entries[:50])) > len(entries[:50])
 
 
 def _is_prose(line: str, entries: list[str]) -> bool:

@@ -8,7 +8,7 @@ from arise_core.inputs.background import settle_background
 from arise_core.inputs.gene_list import GENE_COLUMNS, GeneList
 from arise_core.inputs.groups import choose_group
 from arise_core.inputs.inference import Roles
-from arise_core.inputs.mapping import GeneSource, find_gene_sources, map_rows
+from arise_core.inputs.mapping import GeneSource, find_gene_sources, map_rows, written_ids
 from arise_core.inputs.opening import open_table
 from arise_core.inputs.options import File, Findings, Options, Source
 from arise_core.inputs.roles import find_roles
@@ -73,7 +73,7 @@ def read(source: Source, options: Options, findings: Findings) -> GeneList:
     if values.hits_only:
         findings.notes.append("The table seems to hold hits only: it has almost no unchanged genes.")
 
-    genes, unmapped = rank_genes(table.column(gene_source.column).text, mapped, values, options, findings)
+    genes, unmapped = rank_genes(written_ids(table, gene_source), mapped, values, options, findings)
     whole = not (values.is_plain or values.hits_only)
     genes, added = settle_background(genes, whole, gene_source, options, findings)
     selection = choose(genes, values, len(genes) + len(added), options, findings)
@@ -147,5 +147,6 @@ def _meaning_of_up(roles: Roles, conditions: tuple[str, str] | None, flip: bool,
     column = roles.effect or roles.statistic
     if "Direction column" in findings.reading or column is None:
         return f'{"down" if flip else "up"} in "{findings.reading["Direction column"]}"'
+
     neutral = 1 if findings.guesses["effect_scale"] == "ratio" else 0
     return f'"{column.name}" {"below" if flip else "above"} {neutral}'

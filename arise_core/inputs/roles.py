@@ -138,6 +138,8 @@ def _partner(
     """The column of this role that belongs to the leader's comparison."""
     if role == "padj" and roles.p:
         columns = [column for column in columns if not _is_unrelated(roles.p, column)]
+    if role == "statistic" and roles.effect:
+        columns = [column for column in columns if not _scores_something_else(roles.effect, column)]
     if not columns:
         return None
     scores = [_likeness(column, leader) if leader else 0.0 for column in columns]
@@ -157,6 +159,13 @@ def _partner(
         question = "Several columns hold p-values. Which one should be used?"
         raise ChoiceNeeded(question, option="p_column", choices=[column.name for column in best])
     return best[0]
+
+
+def _scores_something_else(effect: Column, score: Column) -> bool:
+    """In proteomics, "Score" is how surely the protein was identified."""
+    if not score.header.says("^score$") or shapes.is_signed(score.numbers):
+        return False
+    return shapes.correlation(np.abs(effect.numbers), score.numbers) < 0.5
 
 
 def _is_unrelated(p: Column, padj: Column) -> bool:

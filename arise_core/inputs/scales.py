@@ -89,7 +89,7 @@ def guess_scale(table: Table, roles: Roles, values: np.ndarray, p: np.ndarray, f
         scale = "ln" if is_natural else "log10" if header.says(r"(?:log|lg) ?10") else "log2"
         if scale != "ln":
             return scale
-    elif header.says(r"fold|\bfch?\b|ratio") or (header.role == "unknown" and trend > 0.3):
+    elif header.says(r"fold|fch?\b|ratio") or trend > 0.3:
         if trend < -0.2:
             raise ask()
         small = (np.abs(finite) < 1) & (finite != 0)

@@ -25,16 +25,14 @@ class Selection:
 
 
 def rank_genes(
-    ids: list[str], mapped: Mapped, values: Values, options: Options, findings: Findings
+    written: np.ndarray, mapped: Mapped, values: Values, options: Options, findings: Findings
 ) -> tuple[pd.DataFrame, tuple[str, ...]]:
     """One row for each tested gene, strongest first, and the tested ids that have no gene."""
     keys = _sort_keys(values)
-    # Alphabetical order would favour whole gene families where a cut falls among ties.
-    scramble = [] if values.is_plain else [np.array([zlib.crc32(gene.encode()) for gene in mapped.genes])]
-    order = np.lexsort([*scramble, *keys[::-1]])
-    order = order[values.tested[order]]
+    order = np.flatnonzero(values.tested)
+    if not values.is_plain:
+        order = _strongest_first(order, keys, mapped.genes)
     found = mapped.found
-    written = np.array(ids, dtype=object)
     unmapped = _report_unmapped(written, order[~found[order]], values, options, findings)
 
     rows = order[found[order]]
@@ -59,6 +57,16 @@ def _sort_keys(values: Values) -> list[np.ndarray]:
         change = np.where(np.isinf(change), np.nan, change)
     sizes = [np.where(np.isnan(size), 0.0, -size) for size in (np.abs(values.statistic), change)]
     return [np.where(np.isnan(p), np.nan_to_num(values.padj, nan=1.0), p), *sizes]
+
+
+def _strongest_first(rows: np.ndarray, keys: list[np.ndarray], genes: np.ndarray) -> np.ndarray:
+    """Ties go by a hash of the gene. The alphabet would favour whole families where a cut falls in a tie."""
+    rows = rows[np.lexsort([key[rows] for key in keys[::-1]])]
+    same = np.all([key[rows[1:]] == key[rows[:-1]] for key in keys], axis=0)
+    tied = np.r_[same, False] | np.r_[False, same]
+    hashes = [zlib.crc32(gene.encode()) for gene in genes[rows[tied]]]
+    rows[tied] = rows[tied][np.lexsort([hashes, np.cumsum(np.r_[True, ~same])[tied]])]
+    return rows
 
 
 def _report_unmapped(
@@ -121,6 +129,11 @@ def choose(
     if values.is_plain:
         if eligible.sum() < FEWEST_GENES:
             findings.notes.append(f"With only {counted(eligible.sum(), 'gene')}, few pathways can stand out.")
+        if eligible.sum() > 3000:
+            findings.notes.append(
+                f"All {eligible.sum():,} genes count as hits, because no fold change or p-value was found. "
+                "If the table has them, name their columns."
+            )
         return Selection(eligible, "all listed genes" + limits, False)
 
     cap = options.max_genes or len(genes)

@@ -148,8 +148,9 @@ def to_utf8(name: str, data: bytes) -> bytes:
         data = data.decode(encoding, errors="replace").encode()
     data = data.rstrip(b"\x00\x1a")
     head = data[:8192]
-    if b"\x00" in data or len(head) - len(head.translate(None, _CONTROLS)) > 0.01 * len(head):
+    if len(head) - len(head.translate(None, _CONTROLS)) > 0.02 * len(head):
         raise InputError(f"{name} is a binary file, not a text table. {SAVE_AS_TABLE}")
+    data = data.replace(b"\x00", b"")
     if not data.isascii():
         data = data.replace(codecs.BOM_UTF8, b"")
         try:

@@ -64,7 +64,7 @@ class Column:
         """Whether it holds counts, positions or Entrez ids rather than measurements."""
         if not self.is_numeric:
             return False
-        values = parse_numbers(pa.array(self.sample))
+        values = parse_numbers(text_array(self.sample))
         values = values[~np.isnan(values)]
         return bool(values.size and ((values >= 0) & (values == np.floor(values))).all())
 

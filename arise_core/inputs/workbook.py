@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
-from typing import IO
 
 import pyarrow as pa
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -19,7 +18,9 @@ from arise_core.inputs.plain_lists import is_loose_list, read_list
 from arise_core.inputs.sources import MB, SAVE_AS_TABLE, ZIP_MAGIC, check_shape, check_unpacked_size
 from arise_core.inputs.table import Table, text_array
 
-_FILLED_CELL = re.compile(rb"<(?:\w+:)?c [^>]*?\br=[\"']([A-Za-z]+)(\d+)[\"'][^>]*(?<!/)>")
+_FILLED_CELL = re.compile(rb"<(?:\w+:)?c\s[^>]{0,99}?\br=[\"']([A-Za-z]+)(\d+)[\"'][^>]{0,99}(?<!/)>")
+# A sheet within A1:Z99999 is small enough, and needs no closer look.
+_FAR_ADDRESS = re.compile(rb"r=[\"'](?:[A-Za-z]{2,}\d|[A-Za-z]\d{6})")
 
 
 @contextmanager
@@ -62,12 +63,11 @@ class Workbook:
             sheet = book.get_sheet_by_name(name)
             check_shape(self.source, sheet.height, sheet.width)
             cells = sheet.iter_rows() if sheet.height else iter([])
-            rows = (row for raw in cells if any(row := [_text(cell) for cell in raw]))
-            head = list(islice(rows, HEAD_ROWS))
+            head = list(islice((row for raw in cells if any(row := list(map(_text, raw)))), HEAD_ROWS))
             chunks = [[text_array(column)] for column in zip(*head, strict=True)]
-            while batch := list(islice(rows, 5000)):
+            while batch := list(islice(cells, max(1, 50_000 // max(1, sheet.width)))):
                 for chunk, column in zip(chunks, zip(*batch, strict=True), strict=True):
-                    chunk.append(text_array(column))
+                    chunk.append(_text_column(column))
         if not head:
             raise no_rows(self.source)
         used = [j for j in range(len(chunks)) if any(row[j] for row in head) or len(chunks[j]) > 1]
@@ -89,6 +89,13 @@ def _text(cell: object) -> str:
     return str(cell).strip()
 
 
+def _text_column(cells: tuple[object, ...]) -> pa.Array:
+    """As `_text`, but Arrow writes the numbers, which is several times quicker."""
+    numbers = pa.array([cell if type(cell) is float else None for cell in cells], pa.float64())
+    others = ["" if type(cell) is float else str(cell) for cell in cells]
+    return numbers.cast(pa.string()).fill_null(text_array(others))
+
+
 def _check_archive(source: str, data: bytes) -> None:
     """Refuse an oversized workbook before the parser, which holds each sheet as a full grid, sees it."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -98,19 +105,27 @@ def _check_archive(source: str, data: bytes) -> None:
         check_unpacked_size(source, sum(member.file_size for member in members))
         # Reading each member to its end also proves that its stated size is true.
         for member in members:
-            with archive.open(member) as stream:
-                _check_extent(source, stream)
+            if any(map(_FAR_ADDRESS.search, _chunks(archive, member))):
+                _check_extent(source, _chunks(archive, member))
 
 
-def _check_extent(source: str, stream: IO[bytes]) -> None:
-    rows, columns, tail = 0, 0, b""
-    while chunk := stream.read(4 * MB):
-        if cells := _FILLED_CELL.findall(tail + chunk):
+def _chunks(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
+    """Overlapping pieces, so that no tag is cut in two."""
+    tail = b""
+    with archive.open(member) as stream:
+        while chunk := stream.read(4 * MB):
+            yield tail + chunk
+            tail = chunk[-300:]
+
+
+def _check_extent(source: str, chunks: Iterator[bytes]) -> None:
+    rows = columns = 0
+    for chunk in chunks:
+        if cells := _FILLED_CELL.findall(chunk):
             letters, numbers = map(set, zip(*cells, strict=True))
             rows = max(rows, *map(int, numbers))
             columns = max(columns, *map(_column_number, letters))
             check_shape(source, rows, columns)
-        tail = chunk[-200:]
 
 
 def _column_number(letters: bytes) -> int:

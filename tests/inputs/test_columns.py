@@ -154,7 +154,9 @@ def test_p_values_as_journals_print_them():
     assert (set(genes.up), set(genes.down), len(genes.background)) == (set(UP), set(DOWN), 300)
 
 
-@pytest.mark.parametrize("pattern", ["{role}_{label}", "{label}.{role}", "{role} ({label})"])
+@pytest.mark.parametrize(
+    "pattern", ["{role}_{label}", "{label}.{role}", "{label} {role}", "{role} ({label})"]
+)
 def test_comparisons_side_by_side(pattern):
     source = renamed(log2FoldChange="logFC", pvalue="PValue", padj="FDR")
     parts = {"B vs A": source.iloc[::-1].reset_index(drop=True), "A vs B": source}
@@ -165,6 +167,19 @@ def test_comparisons_side_by_side(pattern):
     assert (asked.value.flag, len(asked.value.choices)) == ("--contrast", 2)
     assert_planted(read_genes(table, contrast=asked.value.choices[1]))
     assert_planted(read_genes(table, contrast="A vs B"))
+
+
+@pytest.mark.parametrize(
+    "names", [["logFC1", "FDR1", "logFC2", "FDR2"], ["KOlogFC", "KOpadj", "OElogFC", "OEpadj"]]
+)
+def test_names_run_together(names):
+    source = deseq2()
+    columns = [-source["log2FoldChange"], 1.0, source["log2FoldChange"], source["padj"]]
+    table = source[["gene", "stat"]].assign(**dict(zip(names, columns, strict=True)))
+    with pytest.raises(ChoiceNeeded, match="--contrast"):
+        read_genes(table)
+    genes = read_genes(table, contrast=names[2])
+    assert (set(genes.up), set(genes.down)) == (set(UP), set(DOWN))
 
 
 def test_whole_tables_side_by_side():

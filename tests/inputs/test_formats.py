@@ -56,6 +56,9 @@ RESAVED = {
     "typographic minus": CSV.replace("-", "−"),
     "powers of ten": TSV.replace("e-", " × 10^-"),
     "no header": BODY,
+    "code fence": f"```csv\n{CSV}```",
+    "totals row": CSV + "Total,1,2,3,4,5,6",
+    "stray NUL": CSV.replace(",", "\0,", 9),
     "line break in a cell": deseq2().assign(note="two\nlines, quoted").to_csv(index=False),
     "open quote": "\n".join(
         f"{x}\t" + ('"5 prime' if n == 9 else "a b") for n, x in enumerate(TSV.splitlines())
@@ -180,6 +183,7 @@ LISTED = ["TP53", "EGFR", "MYC", "KRAS", "HLA-A", "SET"]
         '[1] "TP53" "EGFR" "MYC"\n[4] "KRAS" "HLA-A" "SET"',
         '"","x"\n"1","TP53"\n"2","EGFR"\n"3","MYC"\n"4","KRAS"\n"5","HLA-A"\n"6","SET"\n',
         "1. TP53\n2. EGFR\n3. MYC\n4. KRAS\n5. HLA-A\n6. SET",
+        "TP53 tumor protein\nEGFR growth factor receptor\nMYC\nKRAS small GTPase\nHLA-A class one\nSET",
         "7157\n1956\n4609\n3845\n3105\n6418",
         "7157, 1956, 4609, 3845, 3105, 6418",
         "7157,1956,4609\n3845,3105,6418",

@@ -134,6 +134,11 @@ def test_another_species_works_with_its_own_gene_sets():
         read_genes(table, library=text("SET\tna\tTP53\tEGFR"))
 
 
+def test_human_gene_sets_do_not_let_fish_symbols_through():
+    with pytest.raises(InputError, match="zebrafish"):
+        read_genes(["tp53", "egfra", "myca", "sox9a"], library=text("SET\tna\tTP53\tEGFR"))
+
+
 def test_other_can_be_forced():
     genes = read_genes(list(MOUSE)[:3], species="other", background=list(MOUSE))
     assert (genes.genes, genes.background) == (list(MOUSE)[:3], list(MOUSE))

@@ -30,6 +30,8 @@ REFUSED = {
     "probe ids": csv(deseq2().assign(gene=[f"{200000 + n}_s_at" for n in range(300)])),
     "transcript ids": csv(deseq2().assign(gene=[f"ENST{n:011}.2" for n in range(300)])),
     "no gene column": csv(deseq2().drop(columns="gene")),
+    "results of an enrichment tool": csv(deseq2().assign(gene=lambda table: table["gene"] + ";TP53;MYC")),
+    "holds sentences": text("Once upon a time there lived a fox.\nIt had very many friends.\n" * 300),
     "binary": Upload("a.csv", RNG.bytes(3000)),
     "a PDF": text("%PDF-1.7\n"),
     "web page": text("<!DOCTYPE html><html>TP53</html>"),
@@ -73,6 +75,14 @@ def test_a_stray_cell_in_the_far_corner_of_a_sheet():
     book.active["A1"], book.active["XFD1048576"] = "TP53", "x"
     book.save(buffer)
     with pytest.raises(InputError, match="more than 5,000 columns"):
+        read_genes(Upload("far.xlsx", buffer.getvalue()))
+
+
+def test_a_sheet_that_is_both_long_and_wide():
+    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    book.active["B90000"], book.active["ZZ1"] = "TP53", "x"
+    book.save(buffer)
+    with pytest.raises(InputError, match="more than 30,000,000 cells"):
         read_genes(Upload("far.xlsx", buffer.getvalue()))
 
 
