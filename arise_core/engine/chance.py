@@ -9,15 +9,14 @@ from scipy.special import comb
 
 from arise_core.engine.record import Chances
 from arise_core.engine.sides import Side
-from arise_core.knowledge.family import stack_rows
 from arise_core.oracles.naming import model_chance, offline_names
 from arise_core.stats.list_check import hypergeometric_pmf
 
 # No rate is taken to be below this, and rates are recorded to this precision.
 LOWEST_RATE = 1e-4
-_DECOY_LISTS = 200
+_DECOY_LISTS = 400
 # Decoy lists of a very long side hold no more genes than this in all.
-_MOST_DECOY_GENES = 400_000
+_MOST_DECOY_GENES = 300_000
 
 
 def _curves(sizes: NDArray[np.int64], background: int, query_size: int, offline: bool) -> NDArray[np.float64]:
@@ -66,11 +65,9 @@ class DecoyLists:
         touched = np.flatnonzero(held)
         if not len(touched):
             return touched, np.zeros(0)
-        queries = self._queries(side, tilted)
-        decoys, size = queries.shape
-        drawn = stack_rows(list(queries), background, list(favoured[queries].astype(float)))
-        drawn.eliminate_zeros()
-        counts = (sets[touched] @ drawn.T).toarray().astype(np.intp)
+        drawn = self._favoured_in_queries(side, tilted)
+        decoys, size = drawn.shape[1], min(self._query_size, len(self._sides[side].genes))
+        counts = (sets[touched] @ drawn).toarray().astype(np.intp)
         cells = counts + (size + 1) * np.arange(len(touched))[:, None]
         from_favoured = np.bincount(cells.ravel(), minlength=len(touched) * (size + 1)) / decoys
         from_favoured = from_favoured.reshape(-1, size + 1)
@@ -82,23 +79,40 @@ class DecoyLists:
         from_rest = comb(places, extra) * share**extra * (1 - share) ** (places - extra)
         curves = _curves(sizes, background, size, self._offline)
         total = np.minimum(np.arange(size + 1)[:, None] + extra, size)
-        return touched, np.einsum("sa,sb,sab->s", from_favoured, from_rest, curves[:, total])
+        named = sum(from_rest[:, [more]] * curves[:, total[:, more]] for more in extra)
+        return touched, (from_favoured * named).sum(axis=1)
 
-    def _queries(self, side: int, tilted: NDArray[np.float64]) -> NDArray[np.intp]:
+    def _favoured_in_queries(self, side: int, tilted: NDArray[np.float64]) -> csr_array:
+        """Genes by decoys: the favoured genes that are among the first to arrive."""
         if side not in self._lists:
             self._lists[side] = self._draw_lists(side)
         genes, waits = self._lists[side]
-        if genes.shape[1] <= self._query_size:
-            return genes
-        waits = waits / tilted.astype(np.float32)[genes]
-        first = np.argpartition(waits, self._query_size, axis=1)[:, : self._query_size]
-        return np.take_along_axis(genes, first, axis=1)
+        favoured = tilted > 1
+        # A tilt only shortens waits, so a gene that is neither favoured nor early already cannot get in.
+        contending = favoured[genes]
+        contending[:, : self._query_size] = True
+        entries = np.flatnonzero(contending)
+        decoy, gene = entries // genes.shape[1], genes.ravel()[entries]
+        place = np.arange(len(decoy)) - np.searchsorted(decoy, np.arange(len(genes)))[decoy]
+        wait = waits.ravel()[entries] / tilted[gene]
+        queue = np.full((len(genes), max(place.max() + 1, self._query_size)), np.inf)
+        queue[decoy, place] = wait
+        drawn = favoured[gene] & (wait <= np.sort(queue, axis=1)[decoy, self._query_size - 1])
+        return csr_array((np.ones(drawn.sum()), (gene[drawn], decoy[drawn])), shape=(len(tilted), len(genes)))
 
     def _draw_lists(self, number: int) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
-        """The lists, and the untilted waiting times by which `sampling.draw` would pick from each."""
+        """The lists, and in rising order the untilted waits by which `sampling.draw` would pick from each.
+
+        Cutting one shuffle into several lists is quick, and spreads every set evenly over them.
+        """
         side = self._sides[number]
-        rng = np.random.default_rng([self._seed, 0, number])
-        lists = int(np.clip(_MOST_DECOY_GENES // len(side.genes), 50, _DECOY_LISTS))
-        genes = np.array([rng.choice(side.background, len(side.genes), replace=False) for _ in range(lists)])
-        waits = rng.standard_exponential(genes.shape, dtype=np.float32)
-        return genes, waits / side.weights.astype(np.float32)
+        rng = np.random.default_rng([self._seed, 0, number + 1])
+        size = len(side.genes)
+        lists = int(np.clip(_MOST_DECOY_GENES // size, 50, _DECOY_LISTS))
+        per_shuffle = side.background // size
+        shuffles = [
+            rng.permutation(side.background)[: per_shuffle * size] for _ in range(-(-lists // per_shuffle))
+        ]
+        genes = np.concatenate(shuffles).reshape(-1, size)[:lists]
+        waits = rng.standard_exponential(genes.shape, dtype=np.float32) / side.weights.astype(np.float32)
+        return genes, np.sort(waits, axis=1)

@@ -16,8 +16,8 @@ from arise_core.stats import poisson_binomial
 from arise_core.stats.interval import clopper_pearson
 from arise_core.stats.list_check import benjamini_hochberg
 
-# The expected base rate counts as this many decoy queries beside the real ones.
-_PRIOR_DECOYS = 2
+# A pathway named for a single decoy is rated as if it had been left out of this many more.
+_LUCK = 2
 
 
 class Ledger:
@@ -123,10 +123,9 @@ class Ledger:
 
     @property
     def base_rates(self) -> NDArray[np.float64]:
-        """Real decoy queries can only raise a rate."""
-        expected = self._expected_rates
-        seen = (self.decoy_names + _PRIOR_DECOYS * expected) / (self.kinds["decoy"] + _PRIOR_DECOYS)
-        return np.maximum(expected, seen)
+        """Real decoy queries can only raise a rate. One mention may be luck, and is discounted."""
+        decoys = max(self.kinds["decoy"], 1) + _LUCK * (self.decoy_names < 2)
+        return np.maximum(self._expected_rates, self.decoy_names / decoys)
 
     @property
     def chance_floor(self) -> NDArray[np.float64]:

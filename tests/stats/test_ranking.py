@@ -1,0 +1,34 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from arise_core.knowledge.coexpression import correlations
+from arise_core.knowledge.family import stack_rows
+from arise_core.stats.ranking import inflate, ranking_scores, variance_inflation
+
+
+def test_scores_over_every_possible_set_have_mean_zero_and_unit_variance():
+    sets = stack_rows([np.array(genes) for genes in combinations(range(9), 3)], 9)
+    scores = ranking_scores([1, 2, 2, 4, 5, 6, 7, 8, 9], sets)
+    assert (scores.mean(), scores.std()) == pytest.approx((0, 1))
+    assert scores.argmax() == 0
+
+
+def test_inflation_restores_the_error_rate_of_correlated_genes():
+    rng = np.random.default_rng(0)
+    genes = np.sqrt(0.1) * rng.normal(size=(20000, 1)) + np.sqrt(0.9) * rng.normal(size=(20000, 30))
+    p = stats.norm.sf(genes.sum(axis=1) / np.sqrt(30))
+    assert (p < 0.05).mean() > 0.15
+    assert (inflate(p, variance_inflation(0.1, 30)) < 0.05).mean() == pytest.approx(0.05, abs=0.005)
+
+
+def test_genes_that_enter_signatures_together_are_found_to_be_correlated():
+    rng = np.random.default_rng(0)
+    signatures = [rng.choice(np.arange(50, 5000), 100, replace=False) for _ in range(500)]
+    signatures[:25] = [np.concatenate([np.arange(40), genes[:60]]) for genes in signatures[:25]]
+    sets = stack_rows([np.arange(50), np.arange(100, 150)], 5000)
+    together, apart = correlations(sets, stack_rows(signatures, 5000).T.tocsr())
+    assert together > 0.5
+    assert apart < 0.01
