@@ -8,7 +8,7 @@ import streamlit as st
 from arise_core.charts import pathway_genes
 from arise_core.charts.findings import has_directions
 from arise_core.charts.style import direction_label
-from arise_core.dashboard.results.downloads import TSV
+from arise_core.dashboard.results.downloads import tsv_button
 from arise_core.dashboard.results.parts import P_FORMAT, figure, file_stem, table_height
 from arise_core.dashboard.text import is_dark
 from arise_core.engine.explanation import Explanation
@@ -60,15 +60,7 @@ def _table(run: Run, genes: pd.DataFrame, pathway: str, ranked: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         everything = st.toggle("Include genes outside your list", none_listed, disabled=none_listed)
         shown = genes if everything else genes[genes["chosen"]]
-        st.download_button(
-            "TSV",
-            partial(pathway_genes_tsv, run, shown),
-            f"{file_stem(run, pathway, 'genes')}.tsv",
-            TSV,
-            on_click="ignore",
-            type="tertiary",
-            icon=":material/download:",
-        )
+        tsv_button("TSV", partial(pathway_genes_tsv, run, shown), file_stem(run, pathway, "genes"))
     cells = pd.DataFrame(
         {
             "Gene": shown["gene"],

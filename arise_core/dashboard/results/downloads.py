@@ -10,7 +10,7 @@ from arise_core.dashboard.results.parts import file_stem
 from arise_core.engine.run import Run
 from arise_core.exports.tables import results_tsv
 
-TSV = "text/tab-separated-values"
+_TSV = "text/tab-separated-values"
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
@@ -31,10 +31,16 @@ def render(run: Run) -> None:
     with st.popover("Download", type="primary", icon=":material/download:"):
         offer("Report (HTML)", "Figures, table and methods in one file.", _report, "report.html", "text/html")
         offer("Excel workbook", "Pathways, genes with your ids, and settings.", _excel, "results.xlsx", _XLSX)
-        offer("Table (TSV)", "Every tested pathway, at full precision.", results_tsv, "results.tsv", TSV)
+        offer("Table (TSV)", "Every tested pathway, at full precision.", results_tsv, "results.tsv", _TSV)
         if len(calls(run)):
             offer("Network (HTML)", "The calls, to drag and zoom.", _network, "network.html", "text/html")
         st.caption("Each figure has its own SVG and PNG buttons.")
+
+
+def tsv_button(title: str, build: Callable[[], bytes], stem: str) -> None:
+    """A quiet button beside a table, for the rows that it shows."""
+    icon = ":material/download:"
+    st.download_button(title, build, f"{stem}.tsv", _TSV, on_click="ignore", type="tertiary", icon=icon)
 
 
 # These import their libraries when asked, so that the page does not wait for them.

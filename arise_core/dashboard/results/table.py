@@ -8,7 +8,7 @@ import streamlit as st
 from arise_core.charts import findings
 from arise_core.charts.guide import COLUMNS
 from arise_core.charts.style import direction_label
-from arise_core.dashboard.results.downloads import TSV
+from arise_core.dashboard.results.downloads import tsv_button
 from arise_core.dashboard.results.parts import P_FORMAT, file_stem, pathway_table, status_cells
 from arise_core.dashboard.text import plain
 from arise_core.engine.run import Run
@@ -49,15 +49,7 @@ def render(run: Run) -> None:
         note += " None of them is significant, and a random list has nearest misses too."
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.caption(note, width="stretch")
-        st.download_button(
-            "These rows (TSV)",
-            partial(results_tsv, run, rows),
-            f"{file_stem(run, 'rows')}.tsv",
-            TSV,
-            on_click="ignore",
-            type="tertiary",
-            icon=":material/download:",
-        )
+        tsv_button("These rows (TSV)", partial(results_tsv, run, rows), file_stem(run, "rows"))
 
 
 def _views(run: Run) -> dict[str, pd.DataFrame]:
