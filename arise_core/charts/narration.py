@@ -185,9 +185,21 @@ def _status_news(study: Study, played: Round) -> list[News]:
             "unconfirmed": "set aside as unconfirmed. The oracle did not back "
             + ("it." if len(mentions) == 1 else "them."),
             "open": "now undecided, and worth asking about.",
-        }.get(status, "no longer significant in your list.")
+        }.get(status, "not significant in your list.")
         news.append(News(text, tuple(mentions[:_LISTED]), max(len(mentions) - _LISTED, 0), status))
     return news
+
+
+def _why_undecided(run: Run, pathway: int) -> str:
+    ledger = run.ledger
+    if not (times := int(ledger.times_named[pathway])):
+        return "still undecided, and not named yet."
+    text = f"still undecided. Named in {counted(times, 'round')}"
+    if (p := ledger.p_answers(pathway)) >= run.study.settings.alpha:
+        return f"{text}, which chance could match (p = {p:.2g})."
+    if ledger.intervals([pathway])[0][0] <= ledger.base_rates[pathway]:
+        return f"{text}, but its interval does not clear the base rate."
+    return f"{text}."
 
 
 def _other_news(run: Run) -> list[News]:
@@ -196,14 +208,7 @@ def _other_news(run: Run) -> list[News]:
     if played.arm is not None and not played.failed:
         arm = study.family.index[played.arm]
         if ledger.status[arm] == "open":
-            asked, times = counted(int(ledger.plays[arm]), "round"), int(ledger.times_named[arm])
-            news.append(
-                News(
-                    f"still undecided. Chosen in {asked}, named in {times or 'none'}.",
-                    (_mention(study, played.arm),),
-                    status="open",
-                )
-            )
+            news.append(News(_why_undecided(run, arm), (_mention(study, played.arm),), status="open"))
     if played.kind == "decoy" and played.answer.named:
         named = tuple(_mention(study, found.pathway) for found in played.answer.named)
         news.append(News("named for random genes, which raises the base rate to beat.", named))

@@ -34,11 +34,13 @@ def weights_chart(run: Run, dark: bool = False, *, span: int = 0) -> Spec:
         "hoverinfo": "skip",
     }
     end = (max(span, len(run.rounds)) // _AXIS_STEP + 1) * _AXIS_STEP
+    # Not a `range`: a new one would undo the user's zoom.
+    extent = {"minallowed": 0, "maxallowed": end}
     axis = {"automargin": False, "zeroline": False, "tickfont": {"size": 12, "color": ink(dark).muted}}
     return live_figure(
         [*lines, now],
         dark,
-        xaxis=axis | {"range": [0, end], "showgrid": False, "nticks": 7, "title": {"text": "Round"}},
+        xaxis=axis | {"autorangeoptions": extent, "showgrid": False, "nticks": 7, "title": {"text": "Round"}},
         yaxis=axis
         | {
             "range": [-0.04, 1.04],

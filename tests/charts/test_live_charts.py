@@ -101,7 +101,7 @@ def test_weights_follow_the_record_and_sum_to_one():
     graph, noise = (trace(figure, name)["y"] for name in ("Graph expert", "Noise expert"))
     assert noise == [0.5, *(each.noise_weight for each in run.rounds[:10])]
     assert graph == pytest.approx([1 - weight for weight in noise])
-    assert figure["layout"]["xaxis"]["range"][1] >= len(run.rounds)
+    assert figure["layout"]["xaxis"]["autorangeoptions"]["maxallowed"] >= len(run.rounds)
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,11 @@ def test_a_round_marks_the_planted_genes_and_gives_both_experts():
     assert set(story.genes).intersection(GENES[30 * number : 30 * number + 30]) <= cited <= set(GENES[:90])
 
 
+def test_an_undecided_pathway_says_what_it_lacks():
+    assert "Named in 1 round, which chance could match" in news(tell(planted_run().at(1)))
+    assert "not named yet" in news(tell(first(played(planted_loop(Scripted()), 5), "tilted")))
+
+
 def test_atoms_give_their_raw_values():
     story = tell(planted_run().at(1))
     finding = next(found for found in story.findings if found.mention == story.arm)

@@ -1,4 +1,8 @@
 const CONFIG = { displayModeBar: false, showTips: false, doubleClick: "reset" };
+const REST_FACTOR = 2;
+const LONGEST_REST_MS = 1000;
+const waiting = new Set();
+let restUntil = 0;
 
 function loadPlotly(address) {
   window.arisePlotly ??= new Promise((resolve, reject) => {
@@ -84,6 +88,20 @@ class Chart {
   }
 }
 
+// Updates that pile up are drawn once. Drawing then rests, so that a slow machine still answers clicks.
+function drawSoon(chart) {
+  const idle = !waiting.size;
+  waiting.add(chart);
+  if (idle) setTimeout(() => requestAnimationFrame(drawWaiting), restUntil - performance.now());
+}
+
+function drawWaiting() {
+  const began = performance.now();
+  for (const chart of waiting) chart.draw();
+  waiting.clear();
+  restUntil = performance.now() + Math.min(REST_FACTOR * (performance.now() - began), LONGEST_REST_MS);
+}
+
 export default async function ({ data, parentElement, setTriggerValue }) {
   const loading = loadPlotly(data.library);
   if (!data.figure) return undefined;
@@ -92,7 +110,6 @@ export default async function ({ data, parentElement, setTriggerValue }) {
   chart.send = setTriggerValue;
   chart.frame.style.height = `${data.height}px`;
   await loading;
-  // Updates that pile up behind a slow frame, or in a hidden tab, are drawn once.
-  requestAnimationFrame(() => chart.draw());
+  drawSoon(chart);
   return () => chart.frame.isConnected || chart.close();
 }

@@ -10,6 +10,7 @@ from arise_core.engine.run import Run
 SPEEDS = {"Slow": 3.0, "Medium": 1.0, "Fast": 0.25}
 # A round that lands within this many seconds shows at once, with no polling.
 _BRIEF_WAIT = 0.3
+_LONGEST_SKIP = 2
 
 
 @dataclass
@@ -78,12 +79,10 @@ class Playback:
         """Move a replay on. Where the record ends, the run itself takes over."""
         if self._replayed_at is None or self.cursor is None:
             return
-        due = int((now - self._replayed_at) / self.worker.delay)
-        # Back from another page, it goes on from where it was.
-        if due * self.worker.delay > 2 * max(SPEEDS.values()):
-            due, self._replayed_at = 0, now
-        self.cursor += due
-        self._replayed_at += due * self.worker.delay
+        due, into_next = divmod(now - self._replayed_at, self.worker.delay)
+        # After a stall, or a visit to another page, it goes on from where it was.
+        self.cursor += min(int(due), _LONGEST_SKIP)
+        self._replayed_at = now - into_next
         if self.cursor >= len(self.worker.run.rounds):
             self.seek(None)
             if self.worker.state == "paused":
