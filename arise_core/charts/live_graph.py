@@ -105,7 +105,7 @@ def _link_traces(run: Run, links: list[Link], seats: dict[int, Seat], dark: bool
     return [
         curves("Known links", [link for link in links if not link.learned], ink(dark).muted, 1.3, 0.35),
         curves("Learned links", [link for link in links if link.learned], _ACCENT, 1.8, 0.6),
-        curves("Links just seen", [link for link in links if link.just_seen], _ACCENT, 3.5, 0.9),
+        curves("Links just seen", [link for link in links if link.just_seen], _ACCENT, 3, 0.55),
         _at("Link chances", [_arc(link, seats)[1] for link in links])
         | {"mode": "markers", "marker": {"size": 3, "opacity": 0}, "hovertext": hovers, "hoverinfo": "text"},
     ]
