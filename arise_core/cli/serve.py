@@ -6,6 +6,7 @@ import socket
 import threading
 import time
 import webbrowser
+from importlib import import_module
 
 import click
 
@@ -63,3 +64,6 @@ def _announce(host: str, port: int, browser: bool) -> None:
         click.echo(f"Other computers reach it at http://{socket.gethostname()}:{port}.")
     if browser:
         webbrowser.open(url)
+    # The server is idle while the browser loads its scripts, and the first page needs these.
+    for module in ("arise_core.dashboard.session", "numpy", "PIL.Image"):
+        import_module(module)

@@ -80,7 +80,7 @@ def test_every_page_opens_cold_and_shows_markup_as_text(server, page):
 
 
 def test_a_reload_and_a_killed_server_lose_nothing(tmp_path, page):
-    loop = lasting_loop(40)
+    loop = lasting_loop(24)
     with Server(tmp_path) as server:
         page.goto(f"{server.url}/run?run={server.add_run(loop.run)}")
         page.get_by_text("Slow", exact=True).click()

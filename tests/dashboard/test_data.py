@@ -169,3 +169,13 @@ def test_held_uploads_are_bounded(monkeypatch):
     idle = with_table()
     with_table(csv(planted_table(hits=30)))
     assert "Upload it again" in said(idle.run())
+
+
+def test_a_run_that_cannot_be_saved_is_still_shown_with_a_way_to_keep_it():
+    blocker = Workspace().store.folder
+    blocker.touch()
+    app = open_page("explain", planted_loop().finish())
+    assert "cannot be saved" in said(app) and "Hypoxia" in app.selectbox[0].options[0]
+    blocker.unlink()
+    assert "cannot be saved" not in said(button(app, "Save again").click().run())
+    assert len(Workspace().store.summaries()) == 1

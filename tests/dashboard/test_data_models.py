@@ -83,9 +83,10 @@ def test_hypotheses_alone_pause_at_the_budget_and_resume_with_the_key_never_save
     app = choose(with_table(), "openai", KEY)
     app.selectbox(key="data.library").set_value("names")
     app.text_area(key="data.hypotheses").set_value("low oxygen\n\nMyogenesis")
-    app.number_input(key="oracle.openai.token_budget").set_value(9000).run()
+    button(app, "Test the connection").click().run()
+    app.number_input(key="oracle.openai.token_budget").set_value(1000).run()
     worker = started(app)
-    assert finish(worker).usage.tokens <= 9000 and "budget" in worker.message
+    assert finish(worker).usage.tokens <= 1000 and "budget" in worker.message
 
     panel = resume_page(worker.id)
     panel.number_input(key=f"resume.{worker.id}.token_budget").set_value(400_000)

@@ -59,6 +59,14 @@ class Form:
         return options
 
 
+def lasting_choice(label: str, titles: dict[str, str], *, key: str, **options: Any) -> str:
+    """A choice that stays for every input of this tab. Gives a key of `titles`."""
+    choices = list(titles)
+    return st.selectbox(
+        label, choices, format_func=titles.__getitem__, key=key, persist_state="session", **options
+    )
+
+
 def current_form() -> Form:
     return st.session_state.setdefault(_FORM, Form())
 

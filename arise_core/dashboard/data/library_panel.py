@@ -6,6 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from arise_core.dashboard import uploads
+from arise_core.dashboard.data.form import lasting_choice
 from arise_core.dashboard.data.reading import fingerprint
 from arise_core.dashboard.text import plain
 from arise_core.errors import InputError
@@ -48,14 +49,7 @@ class PathwayChoice:
 
 def library_panel() -> PathwayChoice:
     st.subheader("Pathways")
-    key = st.selectbox(
-        "Library",
-        list(_TITLES),
-        format_func=_TITLES.__getitem__,
-        label_visibility="collapsed",
-        key="data.library",
-        persist_state="session",
-    )
+    key = lasting_choice("Library", _TITLES, key="data.library", label_visibility="collapsed")
     gmt = None
     if key == _OWN:
         gmt = uploads.kept_upload(

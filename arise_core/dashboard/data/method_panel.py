@@ -6,6 +6,7 @@ from typing import Any, get_args
 import streamlit as st
 
 from arise_core.dashboard import uploads
+from arise_core.dashboard.data.form import lasting_choice
 from arise_core.dashboard.data.reading import fingerprint
 from arise_core.dashboard.limits import limits
 from arise_core.dashboard.text import plain
@@ -123,13 +124,11 @@ def _bounds(name: str, default: float) -> dict[str, Any]:
 
 
 def _priors() -> Priors | str | None:
-    corpus = st.selectbox(
+    corpus = lasting_choice(
         "Which pathways go together is learned from",
-        list(_CORPORA),
-        format_func=_CORPORA.__getitem__,
-        help="`arise priors` makes a priors file from your own labelled tables.",
+        _CORPORA,
         key="method.corpus",
-        persist_state="session",
+        help="`arise priors` makes a priors file from your own labelled tables.",
     )
     if corpus != "own":
         return None if corpus == "none" else corpus

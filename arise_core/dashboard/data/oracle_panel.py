@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from arise_core.dashboard.data.form import lasting_choice
 from arise_core.dashboard.data.model_access import VisitorOracle
 from arise_core.dashboard.data.model_panel import ModelChoice, connection_test, model_controls
 from arise_core.dashboard.text import plain, show_error
@@ -41,14 +42,7 @@ def oracle_panel(
 ) -> Callable[[], Oracle | Simulation | str]:
     """Gives what makes the oracle when the run starts. Raises `AriseError` while something is missing."""
     st.subheader("Oracle", help="The oracle is asked which pathways a handful of your genes point to.")
-    name = st.selectbox(
-        "Oracle",
-        list(_TITLES),
-        format_func=_TITLES.__getitem__,
-        label_visibility="collapsed",
-        key="oracle.name",
-        persist_state="session",
-    )
+    name = lasting_choice("Oracle", _TITLES, key="oracle.name", label_visibility="collapsed")
     st.caption(_ABOUT.get(name, "Can know genes that the library lacks, and test pathways by name alone."))
     if name in PROVIDERS:
         choice = model_controls(make_model_config(name), key=f"oracle.{name}")
@@ -71,16 +65,18 @@ def resume_panel(worker: Worker) -> None:
         return
     with st.expander("Connection and budget", icon=":material/key:", expanded=bool(worker.message)):
         try:
+            former = worker.oracle if isinstance(worker.oracle, VisitorOracle) else None
             fields = {name: v for name, v in run.study.oracle_settings.items() if name != "provider"}
             choice = model_controls(
                 make_model_config(run.study.oracle.name, **fields),
                 key=f"resume.{worker.id}",
-                former_key=worker.oracle.typed_key if isinstance(worker.oracle, VisitorOracle) else "",
+                former_key=former.typed_key if former else "",
                 # The base rates were measured on the model that has answered so far.
                 model_is_fixed=any(not played.failed for played in run.rounds),
             )
             choice.show_disclosure()
-            st.caption(f"{run.usage.tokens:,} tokens are used. No answer is paid for twice.")
+            spent = former.spent if former else run.usage
+            st.caption(f"{spent.tokens:,} tokens are used. No answer is paid for twice.")
             if st.button("Resume", type="primary", icon=":material/play_arrow:", key="resume.go"):
                 choice.require_key()
                 oracle = VisitorOracle(choice.config, choice.typed_key, run.usage)
