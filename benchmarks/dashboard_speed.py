@@ -33,9 +33,9 @@ _CLICK_AND_WAIT = """(element, {selector, round}) => new Promise((resolve, rejec
     const began = performance.now();
     const shown = () => document.querySelector(selector)
         && document.querySelector('[data-test-script-state="notRunning"]')
+        && (!round || document.querySelector(selector).closest(".js-plotly-plot").data[0].y.length > round)
         && [...document.querySelectorAll(".arise-plot")]
-            .every((plot) => !plot.clientWidth || plot.querySelector(".main-svg"))
-        && (!round || document.querySelector(".st-key-run-weights .js-plotly-plot").data[0].y.length > round);
+            .every((plot) => plot.querySelector(".main-svg") || !plot.clientWidth);
     const look = () => {
         if (performance.now() - began > 60000) reject(new Error(`${selector} did not show`));
         else if (shown()) requestAnimationFrame(() => resolve(performance.now() - began));
