@@ -1,6 +1,7 @@
 """Starting and resuming a run."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -99,6 +100,15 @@ def resume(run: Run, oracle: Oracle | None = None, *, api_key: str | None = None
             f"This run used its own oracle, {study.oracle.name!r}. Resume it from Python with that."
         )
     return Loop(study, oracle, run.rounds)
+
+
+def with_more_rounds(run: Run, rounds: int) -> Run:
+    """A run that ended at its budget, ready to `resume` with `rounds` more."""
+    if run.stop_reason != "budget":
+        return run
+    settings = run.study.settings.model_copy(update={"rounds": len(run.rounds) + max(rounds, 1)})
+    last = run.rounds[-1].model_copy(update={"stop_reason": None})
+    return Run(replace(run.study, settings=settings), (*run.rounds[:-1], last))
 
 
 def _library(

@@ -9,7 +9,7 @@ from scipy.special import comb
 
 from arise_core.engine.record import Chances
 from arise_core.engine.sides import Side
-from arise_core.oracles.naming import model_chance, offline_names
+from arise_core.oracles.naming import model_chance, offline_needs
 from arise_core.stats.list_check import hypergeometric_pmf
 
 # No rate is taken to be below this, and rates are recorded to this precision.
@@ -22,9 +22,8 @@ _MOST_DECOY_GENES = 300_000
 def _curves(sizes: NDArray[np.int64], background: int, query_size: int, offline: bool) -> NDArray[np.float64]:
     """P(named | k genes in the query), as a table [set, k]."""
     counts = np.arange(query_size + 1)
-    distinct, which = np.unique(sizes, return_inverse=True)
     if offline:
-        return offline_names(counts, query_size, distinct[:, None] / background).astype(float)[which]
+        return (counts >= offline_needs(query_size, sizes / background)[:, None]).astype(float)
     return np.broadcast_to(model_chance(counts), (len(sizes), len(counts)))
 
 

@@ -28,7 +28,7 @@ class Loop:
         self.study, self.oracle = study, oracle
         self._ledger = Ledger(study)
         self._beliefs = Beliefs(study)
-        self._selector = Selector(study, self._beliefs)
+        self._selector = Selector(self._ledger, self._beliefs)
         self._planner = Planner(self._ledger, self._beliefs, self._selector)
         self._judge = verdicts.Judge(self._ledger)
         self._run = Run(study, tuple(rounds))

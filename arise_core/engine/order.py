@@ -6,16 +6,22 @@ from numpy.typing import NDArray
 from arise_core.engine.ledger import Ledger
 from arise_core.stats.ranking import ranking_scores, variance_inflation
 
+# The score beats the p-value on compact libraries. In a large, nested one it lets small sets with a few
+# leading genes pass the main biology.
+LARGEST_SCORED_FAMILY = 400
+
 
 def rank_scores(ledger: Ledger, coexpression: float) -> NDArray[np.float64]:
-    """How high each pathway's genes stand in the whole table. NaN when only the list's genes are ranked.
+    """How high each pathway's genes stand in the whole table.
 
+    NaN when only the list's genes are ranked, or the library is large.
     Pathways whose genes move together in many unrelated studies are marked down by `coexpression`.
     """
     study = ledger.study
     table = study.genes.table
     ranks = table["rank"].to_numpy(dtype=float)
-    if len(np.unique(ranks[~table["chosen"].to_numpy(dtype=bool)])) <= 1:
+    rest_is_ranked = len(np.unique(ranks[~table["chosen"].to_numpy(dtype=bool)])) > 1
+    if not rest_is_ranked or len(study.family) > LARGEST_SCORED_FAMILY:
         return np.full(len(study.family), np.nan)
     if len(study.sides) == 1 and study.sides[0].name != "all":
         ranks = np.where(table["direction"] == study.sides[0].name, ranks, np.inf)

@@ -84,11 +84,13 @@ def _reason(row: Any, ledger: Ledger, finished: bool) -> str:
     if row.status == "covered":
         cover = ledger.study.family.names[ledger.covered_by[row.Index]]
         return f"{held}, but {cover} accounts for most of them."
-    named = f"{row.times_named} of {row.trials} queries"
-    if row.status == "enriched":
-        return f"{held}, and the oracle named it in {named}, more often than chance."
-    if row.status == "unconfirmed":
-        return f"{held}, but the oracle did not back it: it was named in {named}."
+    if row.status in ("enriched", "unconfirmed"):
+        times = {1: "once", 2: "twice"}.get(row.times_named, f"{row.times_named} times")
+        named = f"named it {times}" if row.times_named else "never named it"
+        chance = f"a random list would give {ledger.chances(row.Index).sum():.2g}"
+        if row.status == "enriched":
+            return f"{held}, and the oracle {named}, where {chance}."
+        return f"{held}, but the oracle did not back it: it {named}, where {chance}."
     if ledger.failed_plays[row.Index] >= settings.patience:
         return f"{held}, but the oracle gave no usable answer to its queries."
     return f"{held}, " + (

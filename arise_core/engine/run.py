@@ -98,7 +98,7 @@ class Run:
             )
         if self.stop_reason == "budget" and (left := len(self.ledger.having("open"))):
             warnings.append(
-                f"The run used all {settings.rounds} rounds with {left} of the significant pathways still "
+                f"The run used all {settings.rounds} rounds with {left} of its candidate pathways still "
                 "undecided. Allow more rounds to settle them."
             )
         return warnings

@@ -1,7 +1,7 @@
 """Drawing a query's genes."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from arise_core.engine.sides import Side
 from arise_core.knowledge.mapping import Mapping
@@ -11,14 +11,16 @@ from arise_core.knowledge.mapping import Mapping
 CHANCE_MEMBERS = 2.0
 
 
+def member_weight(set_sizes: ArrayLike, background: int, query_size: int) -> NDArray[np.float64]:
+    return np.maximum(1.0, CHANCE_MEMBERS * background / (query_size * np.maximum(set_sizes, 1.0)))
+
+
 def tilt(mapping: Mapping, pathway: int | None, query_size: int) -> NDArray[np.float64]:
     """How much likelier each background gene is to be drawn when the query is for `pathway`."""
     weights = np.ones(mapping.genes)
     if pathway is not None:
         genes, affinity = mapping.affinity(pathway)
-        if len(genes):
-            boost = max(1.0, CHANCE_MEMBERS * mapping.genes / (query_size * max(affinity.sum(), 1.0)))
-            weights[genes] += (boost - 1) * affinity
+        weights[genes] += (member_weight(affinity.sum(), mapping.genes, query_size) - 1) * affinity
     return weights
 
 

@@ -5,9 +5,10 @@ from numpy.typing import NDArray
 
 from arise_core.duets import Consultation, Duets, GraphExpert, MetaExpert, NoiseExpert
 from arise_core.engine.beliefs import Beliefs
+from arise_core.engine.ledger import Ledger
 from arise_core.engine.record import Advice, Round
 from arise_core.engine.settings import Settings
-from arise_core.engine.study import Study
+from arise_core.engine.warm_start import WarmStart
 from arise_core.knowledge.family import positions
 from arise_core.knowledge.similarity import closed_world, open_world
 
@@ -31,9 +32,9 @@ def losses(
 
 
 class Selector:
-    def __init__(self, study: Study, beliefs: Beliefs) -> None:
-        self._study, self._beliefs = study, beliefs
-        settings, arms = study.settings, len(study.family)
+    def __init__(self, ledger: Ledger, beliefs: Beliefs) -> None:
+        self._study, self._beliefs, self._warm_start = ledger.study, beliefs, WarmStart(ledger)
+        settings, arms = ledger.study.settings, len(ledger.study.family)
         # The loss of a pathway on which a round has no bearing.
         neutral = 0.5 if settings.loss == "reward" else 0.0
         self.duets = Duets(
@@ -63,7 +64,7 @@ class Selector:
         settings = self._study.settings
         if settings.warm_start and settings.policy != "uniform":
             arms = candidates[:_WARM_ARMS]
-            head_start = -settings.head_start * np.log(np.arange(len(arms)) + 1.0)
+            head_start = self._warm_start.log_weights(arms)
         else:
             arms = rng.permutation(candidates)[:_COLD_ARMS]
             head_start = np.zeros(len(arms))

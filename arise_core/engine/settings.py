@@ -56,12 +56,14 @@ class Settings(Frozen):
     # DUETS. The policies other than "duets" are there to be compared with it.
     policy: Literal["duets", "graph", "noise", "uniform", "strongest"] = "duets"
     similarity: Literal["open", "closed"] = "open"
-    head_start: NonNegativeFloat = 3.0
-    graph_rate: NonNegativeFloat = 1.0
-    graph_exploration: Share = 0.05
+    # The warm start's two exponents: on a candidate's place by strength, and on its chance of being named.
+    head_start: NonNegativeFloat = 2.5
+    promise_weight: NonNegativeFloat = 8.0
+    graph_rate: NonNegativeFloat = 3.0
+    graph_exploration: Share = 0.02
     graph_smoothing: NonNegativeFloat = 0.1
-    noise_rate: NonNegativeFloat = 8.0
-    noise_forgetting: Share | None = 0.3
+    noise_rate: NonNegativeFloat = 250.0
+    noise_forgetting: Share | None = 0.02
     meta_rate: NonNegativeFloat = 1.0
     meta_share: Share = 0.03
     absence_confidence: Share = 0.5

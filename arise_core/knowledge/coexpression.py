@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from arise_core.knowledge.family import Family, positions, stack_rows
+from arise_core.knowledge.family import Family, library_matrix, stack_rows
 from arise_core.knowledge.library import Library
 from arise_core.paths import ASSETS
 
@@ -52,9 +52,7 @@ def correlations(sets: csr_array, signatures: csr_array) -> NDArray[np.float64]:
 @lru_cache(maxsize=6)
 def library_correlations(library: Library) -> dict[str, float]:
     index, signatures = _signatures()
-    rows = [positions(gene_set.genes, index) for gene_set in library.sets]
-    found = [
-        correlations(stack_rows(rows[first : first + _SETS_AT_ONCE], len(index)), signatures)
-        for first in range(0, len(rows), _SETS_AT_ONCE)
-    ]
+    sets = library_matrix(library, index)
+    starts = range(0, len(library.sets), _SETS_AT_ONCE)
+    found = [correlations(sets[first : first + _SETS_AT_ONCE], signatures) for first in starts]
     return {gene_set.id: value for gene_set, value in zip(library.sets, np.concatenate(found), strict=True)}

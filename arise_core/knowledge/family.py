@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import repeat
 
 import numpy as np
@@ -25,8 +25,27 @@ def stack_rows(
 
 def positions(names: Iterable[str], index: dict[str, int]) -> NDArray[np.intp]:
     """The sorted, distinct numbers of those names that the index has."""
-    found = np.fromiter(map(index.get, names, repeat(-1)), dtype=np.intp)
-    return np.unique(found[found >= 0])
+    return np.array(sorted({index[name] for name in names if name in index}), dtype=np.intp)
+
+
+@lru_cache(maxsize=6)
+def _own_matrix(library: Library) -> tuple[list[str], csr_array]:
+    """The library's genes, and its sets over them."""
+    genes = list(dict.fromkeys(gene for gene_set in library.sets for gene in gene_set.genes))
+    index = {gene: number for number, gene in enumerate(genes)}
+    return genes, stack_rows([positions(gene_set.genes, index) for gene_set in library.sets], len(genes))
+
+
+def library_matrix(library: Library, index: dict[str, int]) -> csr_array:
+    """Every set of the library, over the genes of `index`."""
+    genes, own = _own_matrix(library)
+    columns = np.fromiter(map(index.get, genes, repeat(-1)), dtype=np.intp)[own.indices]
+    ends = np.concatenate([[0], np.cumsum(columns >= 0)])[own.indptr]
+    matrix = csr_array(
+        (np.ones(ends[-1]), columns[columns >= 0], ends), shape=(len(library.sets), len(index))
+    )
+    matrix.sort_indices()
+    return matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +60,13 @@ class Family:
 
     @classmethod
     def cut(cls, library: Library, background: Sequence[str], *, smallest: int, largest: int) -> "Family":
-        index = {gene: number for number, gene in enumerate(background)}
-        cut = ((gene_set, positions(gene_set.genes, index)) for gene_set in library.sets)
-        kept = [(gene_set, genes) for gene_set, genes in cut if smallest <= len(genes) <= largest]
+        matrix = library_matrix(library, {gene: number for number, gene in enumerate(background)})
+        columns, ends = matrix.indices.astype(np.intp), matrix.indptr.tolist()
+        kept = [
+            (gene_set, columns[start:end])
+            for gene_set, start, end in zip(library.sets, ends, ends[1:], strict=False)
+            if smallest <= end - start <= largest
+        ]
         return cls(
             genes=tuple(background),
             ids=tuple(gene_set.id for gene_set, _ in kept),

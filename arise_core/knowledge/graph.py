@@ -20,8 +20,7 @@ class GraphPrior:
     """
 
     def __init__(self, members: csr_array, corpus: csr_array, corpus_limit: float = 20.0) -> None:
-        self._members, self._by_gene = members, members.T.tocsr()
-        self._corpus, self._by_table = corpus, corpus.T.tocsr()
+        self._members, self._corpus = members, corpus
         occurrences = np.diff(corpus.indptr)
         self._scale = corpus_limit / np.maximum(occurrences, corpus_limit)
         self.totals = PRIOR_STRENGTH + occurrences * self._scale
@@ -29,13 +28,20 @@ class GraphPrior:
 
     def rows(self, pathways: Sequence[int]) -> list[NDArray[np.float32]]:
         """For each pathway, the alphas of all its edges."""
-        if missing := [pathway for pathway in pathways if pathway not in self._rows]:
-            members = self._members[missing]
-            overlap = (members @ self._by_gene).toarray() / np.maximum(np.diff(members.indptr), 1)[:, None]
-            together = (self._corpus[missing] @ self._by_table).toarray() * self._scale[missing, None]
-            rows = PRIOR_STRENGTH * np.clip(overlap, UNRELATED, 1 - UNRELATED) + together
-            self._rows.update(zip(missing, rows.astype(np.float32), strict=True))
+        for pathway in pathways:
+            if pathway not in self._rows:
+                shared = _in_common(self._members, pathway)
+                overlap = np.clip(shared / max(shared[pathway], 1), UNRELATED, 1 - UNRELATED)
+                together = _in_common(self._corpus, pathway) * self._scale[pathway]
+                self._rows[pathway] = (PRIOR_STRENGTH * overlap + together).astype(np.float32)
         return [self._rows[pathway] for pathway in pathways]
+
+
+def _in_common(matrix: csr_array, row: int) -> NDArray[np.float64]:
+    """How many columns each row shares with this one."""
+    marked = np.zeros(matrix.shape[1])
+    marked[matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]]] = 1
+    return matrix @ marked
 
 
 class Graph:
@@ -79,5 +85,6 @@ class Graph:
         alphas = self.prior.rows([pathway])[0].astype(float)
         for target, together in self._together[pathway].items():
             alphas[target] += together
-        nearest = np.argsort(-alphas, kind="stable")[: count + 1]
+        contenders = np.flatnonzero(alphas >= np.sort(alphas)[-count - 1 :][0])
+        nearest = contenders[np.argsort(-alphas[contenders], kind="stable")[: count + 1]]
         return nearest[nearest != pathway][:count].tolist()

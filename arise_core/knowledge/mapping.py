@@ -28,9 +28,15 @@ class Mapping:
 
     def add(self, pathway: int, genes: NDArray[np.intp], counts: ArrayLike) -> None:
         """The conjugate update: observed counts add to the parameters."""
-        columns, where = np.unique(np.concatenate([self._columns[pathway], genes]), return_inverse=True)
+        known = self._columns[pathway]
+        places = np.searchsorted(known, genes)
+        if (places < len(known)).all() and (known[places] == genes).all():
+            np.add.at(self._counts[pathway], places, counts)
+            self._sums[pathway] = self._counts[pathway].sum()
+            return
+        columns, where = np.unique(np.concatenate([known, genes]), return_inverse=True)
         values = np.concatenate([self._counts[pathway], np.broadcast_to(counts, genes.shape)])
-        self.revision += len(columns) > len(self._columns[pathway])
+        self.revision += 1
         self._columns[pathway], self._counts[pathway] = columns, np.bincount(where, values, len(columns))
         self._sums[pathway] = values.sum()
 

@@ -19,7 +19,8 @@ def surprise(counts: NDArray[np.intp], query_size: int, shares: NDArray[np.float
     return bdtrc(counts - 1, query_size, shares)
 
 
-def offline_names(
-    counts: NDArray[np.intp], query_size: int, shares: NDArray[np.float64]
-) -> NDArray[np.bool_]:
-    return (counts >= 2) & (surprise(counts, query_size, shares) <= OFFLINE_SURPRISE)
+def offline_needs(query_size: int, shares: NDArray[np.float64]) -> NDArray[np.intp]:
+    """The fewest genes in a query for which the offline oracle names each set. Never one alone."""
+    distinct, which = np.unique(shares, return_inverse=True)
+    common = surprise(np.arange(query_size + 1), query_size, distinct[:, None]) > OFFLINE_SURPRISE
+    return np.maximum(common.sum(axis=1), 2)[which]

@@ -1,13 +1,14 @@
 """The default oracle. It is no language model: it reads the library's own gene sets."""
 
 from collections.abc import Sequence
+from itertools import compress
 from threading import Event
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
-from arise_core.oracles.naming import offline_names, surprise
+from arise_core.oracles.naming import offline_needs, surprise
 from arise_core.oracles.protocol import MAX_NAMED, Answer, Named, OracleInfo, Pathway, Query, ReverseAnswer
 
 
@@ -26,13 +27,17 @@ class GeneSetLookup:
             return []
         return [self.genes[gene] for gene in _row(self._members, self.index[pathway])]
 
-    def touched_by(self, genes: Sequence[str]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
-        """The pathways that hold any of the genes, and which ones each holds."""
+    def touched_by(
+        self, genes: Sequence[str], fewest: ArrayLike = 1
+    ) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+        """The pathways that hold at least `fewest` of the genes, and which ones each holds."""
         none = np.zeros(0, dtype=np.intp)
         rows = [_row(self._by_gene, self._gene_index[g]) if g in self._gene_index else none for g in genes]
-        pathways, row = np.unique(np.concatenate([none, *rows]), return_inverse=True)
+        owners, places = np.concatenate([none, *rows]), np.repeat(np.arange(len(genes)), list(map(len, rows)))
+        enough = np.bincount(owners, minlength=len(self.ids)) >= np.asarray(fewest)
+        pathways, kept = np.flatnonzero(enough), enough[owners]
         holds = np.zeros((len(pathways), len(genes)), dtype=bool)
-        holds[row, np.repeat(np.arange(len(genes)), [len(found) for found in rows])] = True
+        holds[np.searchsorted(pathways, owners[kept]), places[kept]] = True
         return pathways, holds
 
 
@@ -47,6 +52,7 @@ class OfflineOracle:
 
     def __init__(self, sets: GeneSetLookup) -> None:
         self._sets = sets
+        self._needed: dict[int, NDArray[np.intp]] = {}
 
     def forward(self, queries: Sequence[Query], stop: Event) -> list[Answer]:
         return [Answer(named=self._explain(query.genes)) for query in queries]
@@ -56,16 +62,16 @@ class OfflineOracle:
         return [ReverseAnswer(genes=tuple(self._sets.genes_of(pathway.id))) for pathway in pathways]
 
     def _explain(self, genes: Sequence[str]) -> tuple[Named, ...]:
-        pathways, holds = self._sets.touched_by(genes)
+        if len(genes) not in self._needed:
+            self._needed[len(genes)] = offline_needs(len(genes), self._sets.shares)
+        needed = self._needed[len(genes)]
+        pathways, holds = self._sets.touched_by(genes, needed)
         named: list[Named] = []
-        while len(named) < MAX_NAMED:
-            counts, shares = holds.sum(axis=1), self._sets.shares[pathways]
-            enough = offline_names(counts, len(genes), shares)
-            if not enough.any():
-                break
-            pathways, holds = pathways[enough], holds[enough]
-            best = surprise(counts[enough], len(genes), shares[enough]).argmin()
-            cited = tuple(genes[number] for number in np.flatnonzero(holds[best]))
+        while len(pathways) and len(named) < MAX_NAMED:
+            best = surprise(holds.sum(axis=1), len(genes), self._sets.shares[pathways]).argmin()
+            cited = tuple(compress(genes, holds[best].tolist()))
             named.append(Named(pathway=self._sets.ids[pathways[best]], genes=cited))
             holds = holds & ~holds[best]
+            enough = holds.sum(axis=1) >= needed[pathways]
+            pathways, holds = pathways[enough], holds[enough]
         return tuple(named)

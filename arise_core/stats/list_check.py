@@ -63,13 +63,31 @@ class ListNull:
         scores, sizes = np.rint(scores).astype(np.int64), np.asarray(sizes, dtype=np.int64)
         if not len(sizes) or not self._listed:
             return np.ones(len(sizes))
-        most = min(int(sizes.max()), self._listed)
+        distinct, which = np.unique(sizes, return_inverse=True)
+        k = np.arange(min(distinct[-1], self._listed) + 1)
+        overlap = hypergeometric_pmf(k, self._background, self._listed, distinct[:, None])
+        most = self._largest_overlap_that_matters(overlap, which, scores)
         if most >= len(self._tails):
             self._tails = self._tails_given_overlap(most)
-        distinct, which = np.unique(sizes, return_inverse=True)
-        overlap = hypergeometric_pmf(np.arange(most + 1), self._background, self._listed, distinct[:, None])
-        p = (overlap @ self._tails[: most + 1, : scores.max() + 1])[which, scores]
+        p = np.einsum("sk,ks->s", overlap[which, : most + 1], self._tails[: most + 1, scores])
         return np.where(scores > 0, np.clip(p, SMALLEST_P, 1.0), 1.0)
+
+    def _largest_overlap_that_matters(
+        self, overlap: NDArray[np.float64], which: NDArray[np.intp], scores: NDArray[np.int64]
+    ) -> int:
+        """The table's cost grows with the cube of its overlaps, and the last ones change no digit.
+
+        At the overlap whose mean score is the observed one, P(S >= s | k) is about a half. So the p-value is
+        at least of the order of that overlap's chance, and overlaps that are far rarer can be left out.
+        """
+        at_least = np.cumsum(overlap[:, ::-1], axis=1)[:, ::-1]
+        mean_weight = self._values @ self._counts / self._listed
+        typical = np.zeros(len(overlap), dtype=np.int64)
+        np.maximum.at(
+            typical, which, np.minimum(np.ceil(scores / mean_weight), overlap.shape[1] - 1).astype(int)
+        )
+        negligible = 1e-14 * at_least[np.arange(len(overlap)), typical]
+        return int(max((at_least > negligible[:, None]).sum(axis=1).max() - 1, typical.max()))
 
     def _tails_given_overlap(self, most: int) -> NDArray[np.float64]:
         """P(S >= s | k) as a table [k, s], built one weight class at a time."""

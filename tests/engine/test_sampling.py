@@ -9,7 +9,7 @@ from arise_core.engine.sampling import draw, draw_query, perturb, tilt
 from arise_core.engine.sides import Side, make_sides
 from arise_core.knowledge.family import Family
 from arise_core.knowledge.mapping import Mapping
-from arise_core.oracles.naming import model_chance, offline_names
+from arise_core.oracles.naming import model_chance, offline_needs
 from tests import worlds
 
 FAMILY = Family.cut(worlds.library(HALF=range(30, 130)), worlds.GENES, smallest=10, largest=500)
@@ -49,7 +49,7 @@ def test_chance_rates_match_really_querying_random_lists(offline):
     rng, tilted = np.random.default_rng(0), tilt(MAPPING, 0, 20)
     queries = [draw_query(random_side(rng), tilted, 20, rng) for _ in range(3000)]
     counts = np.array([FAMILY.matrix @ np.bincount(query, minlength=4000) for query in queries]).astype(int)
-    named = offline_names(counts, 20, FAMILY.sizes / 4000) if offline else model_chance(counts)
+    named = counts >= offline_needs(20, FAMILY.sizes / 4000) if offline else model_chance(counts)
     assert 1 < counts[:, 0].mean() < 2
 
     decoys = DecoyLists([random_side(rng)], 20, 0, offline=offline)

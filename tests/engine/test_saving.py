@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arise_core import AriseError, analyze, load_run, save_run
-from arise_core.engine.analysis import resume
+from arise_core.engine.analysis import resume, with_more_rounds
 from arise_core.engine.saving import dump_run, parse_run
 from arise_core.oracles.simulated import Simulation
 from tests import worlds
@@ -35,6 +35,14 @@ def test_a_run_resumes_from_any_round_to_the_same_end():
     loaded = parse_run(gzip.compress(SAVED), "run.json.gz")
     for rounds in (0, 1, 4, 6, 11, len(RUN.rounds) - 1, len(RUN.rounds)):
         assert resume(loaded.at(rounds)).finish().rounds == RUN.rounds
+
+
+def test_a_run_that_ended_at_its_budget_goes_on_as_if_it_had_had_more():
+    def run(rounds):
+        return analyze(worlds.planted(), worlds.library(), "simulated", rounds=rounds)
+
+    assert run(5).stop_reason == "budget"
+    assert resume(with_more_rounds(run(5), 295)).finish().rounds == run(300).rounds
 
 
 @pytest.mark.parametrize(

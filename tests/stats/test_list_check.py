@@ -4,11 +4,13 @@ from math import comb
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
 from arise_core.stats.list_check import ListNull, benjamini_hochberg, rank_weights
+
+WHOLE_TABLE = ListNull(np.repeat([1, 2, 3, 4, 5], 70), 3000)
 
 
 def test_fifths_get_weights_five_to_one():
@@ -60,7 +62,18 @@ def test_the_weighted_tail_matches_exact_integer_arithmetic():
 def test_a_later_larger_set_is_as_exact_as_a_first():
     reused = ListNull([5, 4, 3, 2, 1] * 20, 2000)
     reused.p_values([10], [10])
-    assert reused.p_values([90], [80]) == ListNull([5, 4, 3, 2, 1] * 20, 2000).p_values([90], [80])
+    fresh = ListNull([5, 4, 3, 2, 1] * 20, 2000)
+    assert reused.p_values([90], [80]) == pytest.approx(fresh.p_values([90], [80]), rel=1e-12, abs=0)
+
+
+@settings(max_examples=25)
+@given(st.integers(0, 1500), st.integers(300, 500))
+def test_leaving_out_the_rarest_overlaps_changes_no_digit(score, size):
+    weights = np.repeat([1, 2, 3, 4, 5], 70)
+    alone = ListNull(weights, 3000).p_values([min(score, 1050)], [size])
+    # Beside the highest possible score, no overlap can be left out.
+    beside = WHOLE_TABLE.p_values([min(score, 1050), 1050], [size, 500])
+    assert alone[0] == pytest.approx(beside[0], rel=1e-11, abs=0)
 
 
 def test_a_p_value_too_small_for_a_float_is_not_zero():

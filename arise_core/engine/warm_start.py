@@ -1,0 +1,39 @@
+"""What the list itself says about which pathways are worth asking about first."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import pdtrc
+
+from arise_core.engine.ledger import Ledger
+from arise_core.engine.sampling import member_weight
+from arise_core.oracles.naming import MODEL_CURVE
+
+
+class WarmStart:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._extensions = -1
+        self._promise = np.zeros(0)
+
+    def log_weights(self, arms: NDArray[np.intp]) -> NDArray[np.float64]:
+        """`arms` come strongest first. Strength matters most to the user, and promise settles calls soonest."""
+        ledger, settings = self._ledger, self._ledger.study.settings
+        if self._extensions != ledger.extensions:
+            self._extensions, self._promise = ledger.extensions, promise(ledger)
+        place = np.arange(len(arms)) + 1.0
+        return settings.promise_weight * np.log(self._promise[arms] + 0.01) - settings.head_start * np.log(
+            place
+        )
+
+
+def promise(ledger: Ledger) -> NDArray[np.float64]:
+    """Roughly, the chance that a capable model names each pathway for a query drawn for it."""
+    study = ledger.study
+    size, everyone = study.settings.query_size, np.arange(len(ledger.sizes))
+    weights = np.array([side.gene_weights for side in study.sides]).T
+    held = (ledger.sets @ weights)[everyone, ledger.side]
+    listed = (ledger.sets @ (weights > 0))[everyone, ledger.side]
+    boost = member_weight(ledger.sizes, len(weights), size)
+    draws = size * boost * held / (weights.sum(axis=0)[ledger.side] + (boost - 1) * held)
+    members = listed * -np.expm1(-draws / np.maximum(listed, 1))
+    return pdtrc(np.arange(len(MODEL_CURVE) - 1), members[:, None]) @ np.diff(MODEL_CURVE)
