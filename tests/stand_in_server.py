@@ -185,14 +185,19 @@ class StandInServer:
         return None
 
     def _answer(self, request):
+        write = list if '"genes":["symbol"]' in request.system else " ".join
         if "pathway" in request.question:
             genes = self.sets.get(request.question["pathway"], [])
             size = int(re.search(r"up to (\d+)", request.system)[1])
-            return {"genes": random.Random(0).sample(genes, min(size, len(genes)))}
+            return {"genes": write(random.Random(0).sample(genes, min(size, len(genes))))}
         shared = json.loads(request.system.partition("\nPathways: ")[2] or "[]")
-        return {
+        answers = {
             label: self._name(query, shared) if shared else self._name(query["genes"], query["pathways"])
             for label, query in request.question.items()
+        }
+        return {
+            label: [claim | {"genes": write(claim["genes"])} for claim in claims]
+            for label, claims in answers.items()
         }
 
     def _name(self, genes, offered):

@@ -53,12 +53,11 @@ def open_model(provider: str, flags: dict[str, Any], saved: "Run | None" = None)
     """An address on the command line is the machine's own configuration. One in a saved run is not."""
     from arise_core.oracles.language.config import PROVIDERS, make_model_config
     from arise_core.oracles.language.oracle import LanguageOracle
-    from arise_core.oracles.protocol import Usage
 
     fields = (saved.study.oracle_settings if saved else {}) | flags | {"provider": provider}
     return LanguageOracle(
         make_model_config(**fields),
-        spent=saved.usage if saved else Usage(),
+        spent=saved.usage if saved else None,
         secrets={PROVIDERS[provider].address_variable: flags.get("base_url")},
     )
 

@@ -24,6 +24,8 @@ def priors(manifest: Path, out: Path, add_to: Path | None) -> None:
     from arise_core.knowledge.corpus import learn_priors, read_manifest
     from arise_core.knowledge.priors import load_priors, save_priors
 
+    if out.is_dir():
+        raise click.UsageError(f"--out needs a file, and {out} is a folder. Try {out / 'priors.json.gz'}.")
     tables = read_manifest(manifest)
     if out.resolve() in {path.resolve() for path in (manifest, *(table.path for table in tables))}:
         raise click.UsageError(f"--out would overwrite {out}, which is an input. Choose another file.")

@@ -58,7 +58,7 @@ _FILE = click.Path(path_type=Path, readable=False)
 )
 @click.option("--rounds", type=click.IntRange(1), metavar="N", help="Most rounds to play.  [default: 300]")
 @click.option("--seed", type=click.IntRange(0), metavar="N", help="Fixes every random draw.  [default: 0]")
-@click.option("--resume", is_flag=True, help="Go on with the interrupted run in DIR. FILE is not needed.")
+@click.option("--resume", is_flag=True, help="Go on with the run in DIR. FILE is not needed.")
 @click.option("--estimate", is_flag=True, help="Say what a language model would be sent and cost, then stop.")
 @input_options
 @model_options
@@ -144,6 +144,7 @@ def _resumed(
     if not (out / _RECORD).is_file():
         raise InputError(f"There is no {out / _RECORD} to resume. Run the command without --resume.")
     saved = load_run(out / _RECORD)
+    saved = _with_round_limit(saved, settings.pop("rounds", saved.study.settings.rounds))
     study = saved.study
     fixed = study.settings.model_dump() | {"oracle": study.oracle.name}
     if saved.rounds:
@@ -162,6 +163,22 @@ def _resumed(
         study, oracle=model.info, oracle_settings=model.config.model_dump(mode="json")
     )
     return resume(dataclasses.replace(saved, study=study), model), model
+
+
+def _with_round_limit(run: "Run", rounds: int) -> "Run":
+    from arise_core.engine.analysis import with_more_rounds
+
+    limit = run.study.settings.rounds
+    if rounds < limit:
+        raise click.UsageError(f"The saved run has --rounds {limit}. On resuming, it can only be raised.")
+    if rounds == limit:
+        if run.stop_reason == "budget":
+            tell(f"Note: the run has used its {limit} rounds. To go on, give a larger --rounds.")
+        return run
+    if run.finished:
+        return with_more_rounds(run, rounds - len(run.rounds))
+    settings = run.study.settings.model_copy(update={"rounds": rounds})
+    return dataclasses.replace(run, study=dataclasses.replace(run.study, settings=settings))
 
 
 def _require_model(oracle: str | None, model_flags: dict[str, Any]) -> None:

@@ -46,3 +46,8 @@ def test_a_bad_table_is_named_and_earlier_priors_survive(folder):
 def test_an_input_is_never_overwritten(folder):
     assert arise("priors", "first.tsv", "--out", "first.tsv").exit_code == 2
     assert (folder / "first.tsv").read_text().startswith("id")
+
+
+def test_a_folder_as_the_output_is_refused():
+    done = CliRunner().invoke(main, ["priors", "manifest.tsv", "--out", "."])
+    assert done.exit_code == 2 and "is a folder" in done.stderr

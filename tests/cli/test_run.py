@@ -110,6 +110,15 @@ def test_a_model_run_states_what_it_sends_and_costs_and_repeats_for_free(server,
     assert "Used 0 calls" in arise(*flags).stdout and len(server.requests) == paid
 
 
+def test_a_run_that_ended_at_its_round_limit_goes_on_with_a_larger_one():
+    arise("--oracle", "simulated", "--rounds", "2")
+    assert "larger --rounds" in arise("--resume", file=None).stderr
+    assert arise("--resume", "--rounds", "1", file=None).exit_code == 2
+    assert arise("--resume", "--rounds", "4", file=None).exit_code == 0
+    arise("--oracle", "simulated", "--rounds", "4", out="whole")
+    assert load_run("out/run.json").rounds == load_run("whole/run.json").rounds
+
+
 def test_hypotheses_alone(server):
     names = ["--hypothesis", "Hypoxia", "--hypothesis", "Myogenesis"]
     assert arise(*model_flags(server), "--library", "none", *names).exit_code == 0
@@ -135,8 +144,10 @@ def test_a_budget_pause_resumes_and_a_saved_address_gets_no_key(server):
     assert done.exit_code == 1 and "--base-url" in done.stderr
     assert KEY not in str(server.requests[-1].headers)
 
-    assert arise(*model_flags(server), "--resume").exit_code == 0
+    assert arise(*model_flags(server), "--resume", "--rounds", "400").exit_code == 0
     assert called() == PLANTED
+    run = load_run("out/run.json")
+    assert (run.usage.tokens, run.study.settings.rounds) == (server.tokens, 400)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")

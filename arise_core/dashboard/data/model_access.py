@@ -19,14 +19,14 @@ class VisitorOracle(LanguageOracle):
     """Keeps its answers in the visitor's own folder, and remembers their key for a resumed run."""
 
     def __init__(self, config: ModelConfig, typed_key: str, spent: Usage | None = None) -> None:
+        folder = session.workspace().folder / "answers"
         try:
-            super().__init__(config, api_key=typed_key, spent=spent or Usage(), secrets=_secrets())
+            super().__init__(config, api_key=typed_key, spent=spent, secrets=_secrets(), cache_folder=folder)
         except ChoiceNeeded as error:
             raise InputError(
                 f"{error.question} Enter one as the model: {', '.join(error.choices)}."
             ) from None
         self.typed_key = typed_key
-        self._cache.folder = session.workspace().folder / "answers"
 
 
 def has_server_key(config: ModelConfig) -> bool:

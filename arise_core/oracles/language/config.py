@@ -65,6 +65,8 @@ class ModelConfig(Frozen):
     # How hard a hosted model thinks, and the room that a reply gets for it on top of the answer.
     effort: Literal["low", "medium", "high"] = "low"
     thinking_tokens: int = Field(default=2000, ge=0, le=100_000)
+    # Set by the oracle. It names the file in which a resumed run finds what it has spent.
+    run_id: str = Field(default="", pattern=r"^[0-9a-f]{0,32}$")
 
     @model_validator(mode="before")
     @classmethod

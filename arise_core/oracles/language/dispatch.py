@@ -10,6 +10,7 @@ from threading import Event, Lock, Thread
 from typing import NamedTuple
 
 from arise_core.errors import OracleError, Stopped
+from arise_core.oracles.language.account import Account
 from arise_core.oracles.language.budget import POLL_SECONDS, Budget
 from arise_core.oracles.language.cache import AnswerCache, Entry
 from arise_core.oracles.language.faults import PassingFault
@@ -48,14 +49,14 @@ class Outcome(NamedTuple):
 
 
 class Dispatcher:
-    def __init__(self, sender: Sender, cache: AnswerCache, budget: Budget) -> None:
-        self._sender, self._cache, self._budget = sender, cache, budget
+    def __init__(self, sender: Sender, cache: AnswerCache, budget: Budget, account: Account) -> None:
+        self._sender, self._cache, self._budget, self._account = sender, cache, budget, account
         self._name = uuid.uuid4().hex
         self._lock = Lock()
         self._strikes = 0
         self._struck_keys: list[str] = []
         # Paid for, but part of no answer: it is reported with the next one.
-        self._owed = Usage()
+        self._owed = account.unrecorded
 
     def resolve(
         self, keys: Sequence[str], plan: Callable[[list[int]], list[Request]], stop: Event
@@ -77,7 +78,13 @@ class Dispatcher:
             # Requests in flight are paid for, so let them reach the cache.
             _wait_for(jobs, stop, each=True, seconds=_LANDING_SECONDS)
             raise next((error for error in errors if not isinstance(error, Stopped)), errors[0])
-        return [self._report(key, entries[key]) for key in keys]
+        with self._lock:
+            outcomes = [self._collect(key, entries[key]) for key in keys]
+            self._account.book(sum((outcome.usage for outcome in outcomes), Usage()))
+            if outcomes:
+                outcomes[0] = outcomes[0]._replace(usage=outcomes[0].usage + self._owed)
+                self._owed = Usage()
+        return outcomes
 
     def owe(self, usage: Usage) -> None:
         with self._lock:
@@ -119,6 +126,7 @@ class Dispatcher:
                 failure=None if part else failure,
                 unreported=usage,
                 payer=self._name,
+                thinking_tokens=self._cache.thinking_tokens,
             )
             for key, part, usage in zip(request.keys, parts, _shares(reply.usage, count), strict=True)
         }
@@ -140,26 +148,24 @@ class Dispatcher:
                 return
             for key in self._struck_keys:
                 entry = self._cache.get(key)
-                self._owed += entry.unreported if entry and entry.unreported else Usage()
+                if entry and entry.unreported:
+                    self._owed += entry.unreported
+                    self._account.book(entry.unreported)
                 self._cache.forget(key)
             self._struck_keys = []
         raise OracleError(f"Several requests in a row failed: {cause}")
 
-    def _report(self, key: str, entry: Entry) -> Outcome:
-        if entry.unreported is None:
-            usage = Usage(reused_answers=1)
-        else:
-            usage = entry.unreported
-            with self._lock:
-                if self._cache.get(key):
-                    self._cache.put(key, entry.model_copy(update={"unreported": None, "payer": ""}))
-                elif entry.payer:
-                    # The other thread's run of failures took this entry, and its cost is owed already.
-                    usage = Usage()
-            if entry.payer != self._name:
-                self._budget.add(usage)
-        with self._lock:
-            usage, self._owed = usage + self._owed, Usage()
+    def _collect(self, key: str, entry: Entry) -> Outcome:
+        """Move the cost out of the cache. The caller holds the lock."""
+        if (usage := entry.unreported) is None:
+            return Outcome(entry.reply, entry.failure, Usage(reused_answers=1))
+        if self._cache.get(key):
+            self._cache.put(key, entry.model_copy(update={"unreported": None, "payer": ""}))
+        elif entry.payer:
+            # The other thread's run of failures took this entry, and its cost is owed already.
+            usage = Usage()
+        if entry.payer != self._name:
+            self._budget.add(usage)
         return Outcome(entry.reply, entry.failure, usage)
 
 

@@ -1,11 +1,15 @@
 """The `anthropic`, `openai` and `local` oracles."""
 
 import time
+import uuid
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from threading import Event
 
 from arise_core.errors import ChoiceNeeded, OracleError
+from arise_core.oracles.language.account import Account
 from arise_core.oracles.language.budget import Budget
 from arise_core.oracles.language.cache import AnswerCache
 from arise_core.oracles.language.config import BATCH_SIZE, PROVIDERS, ModelConfig
@@ -17,8 +21,8 @@ from arise_core.oracles.language.replies import read_forward, read_reverse, spli
 from arise_core.oracles.language.sender import Sender
 from arise_core.oracles.language.transports import open_transport
 from arise_core.oracles.protocol import Answer, OracleInfo, Pathway, Query, ReverseAnswer, Usage
+from arise_core.paths import home
 
-_NOTHING = Usage()
 _TEST_ANSWER = Pathway("HALLMARK_INTERFERON_ALPHA_RESPONSE", "Interferon alpha response")
 _TEST_QUERY = Query(
     genes=("ISG15", "MX1", "OAS1", "IFIT3", "RSAD2", "IRF7"),
@@ -42,7 +46,8 @@ class LanguageOracle:
     """One oracle serves one run.
 
     `api_key` is a key that the user gave for this address. Without it, the key in `secrets` or the
-    environment is used, if the address is the one configured there. `spent` is what the run has used so far.
+    environment is used, if the address is the one configured there. To resume a run, give its saved
+    `config`, and its `usage` as `spent`. Answers are kept in `cache_folder`, or else in ARISE's data folder.
     """
 
     def __init__(
@@ -50,12 +55,17 @@ class LanguageOracle:
         config: ModelConfig,
         *,
         api_key: str | None = None,
-        spent: Usage = _NOTHING,
+        spent: Usage | None = None,
         secrets: Mapping[str, object] | None = None,
+        cache_folder: Path | None = None,
     ) -> None:
         self._endpoint = resolve_endpoint(config, api_key=api_key, secrets=secrets)
-        self.config = (
-            config if config.model else config.model_copy(update={"model": self._only_model(config)})
+        self._is_resumed = spent is not None
+        self.config = config.model_copy(
+            update={
+                "model": config.model or self._only_model(config),
+                "run_id": config.run_id if self._is_resumed and config.run_id else uuid.uuid4().hex,
+            }
         )
         self.info = OracleInfo(
             name=config.provider,
@@ -65,10 +75,14 @@ class LanguageOracle:
             batch_size=BATCH_SIZE,
         )
         self._constrained = config.provider == "local"
-        self._budget = Budget(config, spent)
-        self._cache = AnswerCache(config.provider, self._endpoint.url, self.config.model, config.effort)
+        folder, recorded = cache_folder or home() / "answers", spent or Usage()
+        account = Account(folder / "spent" / self.config.run_id, recorded)
+        self._budget = Budget(config, recorded + account.unrecorded)
+        identity = (config.provider, self._endpoint.url, self.config.model, config.effort)
+        self._cache = AnswerCache(folder, identity, config.thinking_tokens)
+        self._failed_passes: Counter[str] = Counter()
         sender = Sender(self.config, self._endpoint, self._budget)
-        self._dispatcher = Dispatcher(sender, self._cache, self._budget)
+        self._dispatcher = Dispatcher(sender, self._cache, self._budget, account)
 
     @property
     def spent(self) -> Usage:
@@ -110,10 +124,11 @@ class LanguageOracle:
 
     def reverse(self, pathways: Sequence[Pathway], size: int, stop: Event) -> list[ReverseAnswer]:
         prompts = [reverse_prompt(pathway, size, constrained=self._constrained) for pathway in pathways]
-        keys = [self._cache.key(prompt.text) for prompt in prompts]
+        keys = [self._reverse_key(prompt.text) for prompt in prompts]
         outcomes = self._dispatcher.resolve(
             keys, lambda missing: [Request(prompts[n], [keys[n]], split_reverse) for n in missing], stop
         )
+        self._failed_passes.update(p.text for p, got in zip(prompts, outcomes, strict=True) if got.failure)
         return [
             ReverseAnswer(
                 genes=() if failure else read_reverse(reply, size),
@@ -144,6 +159,14 @@ class LanguageOracle:
                 break
         advice = ADVICE.get(answer.failure or "", "")
         raise OracleError(f"The connection test failed: {answer.failure}. {advice}".strip())
+
+    def _reverse_key(self, text: str) -> str:
+        """Each try has an entry of its own, so that a retry reaches the model and a repeat is still free."""
+        if self._is_resumed and not self._failed_passes[text]:
+            # The run may have had this failure before it was saved.
+            first = self._cache.get(self._cache.key(text, 0))
+            self._failed_passes[text] = int(bool(first and first.failure and first.unreported is None))
+        return self._cache.key(text, self._failed_passes[text])
 
     def _report(self, answer: Answer, seconds: float) -> ConnectionReport:
         correct = [named.pathway for named in answer.named] == [_TEST_ANSWER.id]

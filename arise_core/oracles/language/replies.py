@@ -1,10 +1,11 @@
 """From a model's text to validated answers. A server's promise to follow the schema is not relied on."""
 
+import json
 import re
 from collections.abc import Iterable
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel, BeforeValidator, TypeAdapter, ValidationError, model_validator
 from pydantic_core import from_json
 
 from arise_core.oracles.language.matching import match_pathway
@@ -18,15 +19,21 @@ GARBAGE = "the reply was not in the format asked for"
 _THINKING = re.compile(r"^.*</think>", re.DOTALL)
 _LONGEST_NAME = 1000
 _LONGEST_GENE = 50
+_Genes = Annotated[list[str], BeforeValidator(lambda got: _separate([got]) if isinstance(got, str) else got)]
 
 
 class _Claim(BaseModel):
     pathway: str
-    genes: list[str] = []
+    genes: _Genes = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_name(cls, claim: Any) -> Any:
+        return {"pathway": claim} if isinstance(claim, str) else claim
 
 
 class _GeneList(BaseModel):
-    genes: list[str]
+    genes: _Genes
 
 
 _CLAIMS = TypeAdapter(list[_Claim])
@@ -86,9 +93,12 @@ def _separate(strings: Iterable[str]) -> list[str]:
 
 
 def _json_object(text: str) -> dict[str, Any]:
-    """The object in a reply, which may come after some thinking or inside a code fence."""
+    """The object in a reply, which may come after some thinking, inside a code fence or before a remark."""
     text = _THINKING.sub("", text)
     try:
-        return from_json(text[text.index("{") : text.rindex("}") + 1])
-    except ValueError:
+        text = text[text.index("{") :]
+        _, end = json.JSONDecoder().raw_decode(text)
+        # Unlike the first parser, this one rejects text that cannot be encoded again.
+        return {key.lower(): value for key, value in from_json(text[:end]).items()}
+    except (ValueError, RecursionError):
         return {}

@@ -96,7 +96,11 @@ class Transport(ABC):
         while True:
             extras = _EXTRAS.keys() - self._rejected
             try:
-                return self._read(self._create(prompt, max_tokens, extras))
+                response = self._create(prompt, max_tokens, extras)
+                if said := getattr(response, "error", None):
+                    # Gateways report a failure behind them under status 200.
+                    raise fault_for(502, said, {}, self._config, self._endpoint)
+                return self._read(response)
             except self._sdk.BadRequestError as error:
                 if is_refusal(error.status_code, error.body):
                     return Reply("", Usage(), REFUSED)
@@ -167,6 +171,7 @@ class AnthropicTransport(Transport):
         )
         failures = {
             "end_turn": None,
+            "stop_sequence": None,
             "refusal": REFUSED,
             "max_tokens": CUT_SHORT,
             "model_context_window_exceeded": CUT_SHORT,
@@ -209,7 +214,11 @@ class ChatTransport(Transport):
         message, reason = response.choices[0].message, response.choices[0].finish_reason
         if message.refusal or reason == "content_filter":
             return Reply(str(message.refusal or ""), usage, REFUSED)
-        return Reply(str(message.content or ""), usage, CUT_SHORT if reason == "length" else None)
+        content = message.content or ""
+        if isinstance(content, list):
+            # Some compatible servers send the parts of a message, with the thinking among them.
+            content = "".join(part["text"] for part in content if part["type"] == "text")
+        return Reply(str(content), usage, CUT_SHORT if reason == "length" else None)
 
 
 def _count(counts: object, name: str) -> int:

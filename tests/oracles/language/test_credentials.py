@@ -69,8 +69,8 @@ def test_an_echoed_key_reaches_no_message_log_or_cache(server, provider, caplog)
         with pytest.raises(OracleError) as raised:
             ask(oracle, first=1)
         seen += traceback.format_exception(raised.value)
-    seen += [caplog.text, *(file.read_text() for file in (home() / "answers").iterdir())]
-    assert "your key is [hidden]" in seen[-1]
+    seen += [caplog.text, *(file.read_text() for file in home().rglob("*") if file.is_file())]
+    assert any("your key is [hidden]" in text for text in seen[-2:])
     assert KEY not in "".join(seen)
 
 

@@ -1,3 +1,4 @@
+import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 from email.utils import formatdate
@@ -6,8 +7,10 @@ from threading import Event
 import pytest
 
 from arise_core.errors import OracleError, Stopped
+from arise_core.oracles.language import cache
 from arise_core.oracles.language.budget import Budget
 from arise_core.oracles.language.credentials import resolve_endpoint
+from arise_core.oracles.language.oracle import LanguageOracle
 from arise_core.oracles.language.prompts import forward_prompt
 from arise_core.oracles.language.sender import Sender
 from arise_core.oracles.protocol import Usage
@@ -91,6 +94,25 @@ def test_one_bad_reply_is_a_failed_answer_and_a_run_of_them_pauses(server, provi
     assert all(answer.named for answer in ask(connect(server, provider), 8, first=2))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '```json\n{"q1":[{"pathway":"Hypoxia","genes":"HYP0 HYP1"}]}\n``` I hope {this} helps.',
+        '{"Q1":["Hypoxia"]}',
+        [{"type": "thinking"}, {"type": "text", "text": '{"q1":[{"pathway":"Hypoxia"}]}'}],
+    ],
+)
+def test_a_clear_answer_in_a_loose_form_is_read(server, text):
+    server.script = [Fault(body=json.dumps({"choices": [{"message": {"content": text}}]}).encode())]
+    assert [named.pathway for named in ask(connect(server))[0].named] == ["ID_HYPOXIA"]
+
+
+def test_an_error_under_status_200_is_retried_and_quoted(server, provider):
+    server.always = Fault(body=b'{"error": {"message": "upstream overloaded"}}')
+    assert "upstream overloaded" in ask(connect(server, provider))[0].failure
+    assert len(server.requests) == 4
+
+
 def test_a_skipped_query_fails_alone(server):
     server.always = Fault(text='{"q1":[]}')
     assert [answer.failure is None for answer in ask(connect(server), 4)] == [True, True, False, False]
@@ -100,6 +122,35 @@ def test_a_failed_reverse_pass_lists_no_gene(server, provider):
     server.script = ["truncation"]
     [answer] = connect(server, provider).reverse(CHOICES[:1], 10, Event())
     assert answer.failure and not answer.genes and answer.usage.tokens == server.tokens
+
+
+@pytest.mark.parametrize("resumed", [False, True])
+def test_the_retry_of_a_reverse_pass_reaches_the_model_and_a_repeat_is_free(server, resumed):
+    def recall(oracle):
+        return oracle.reverse(CHOICES[:1], 10, Event())[0]
+
+    server.script, oracle = ["garbage"], connect(server)
+    failed = recall(oracle)
+    retried = recall(LanguageOracle(oracle.config, api_key=KEY, spent=failed.usage) if resumed else oracle)
+    assert failed.failure and len(retried.genes) == 10
+    repeat = connect(server)
+    assert [recall(repeat).genes for _ in range(2)] == [(), retried.genes]
+    assert len(server.requests) == 2
+
+
+def test_a_truncated_answer_is_asked_again_with_more_room(server):
+    server.script = ["truncation"]
+    assert ask(connect(server))[0].failure and ask(connect(server))[0].failure
+    assert ask(connect(server, thinking_tokens=4000))[0].named
+
+
+@pytest.mark.parametrize("fault", ["garbage", "refusal"])
+def test_no_failure_is_cached_for_good(server, monkeypatch, fault):
+    server.script = [fault]
+    assert ask(connect(server))[0].failure
+    later = time.time() + 8 * 24 * 3600
+    monkeypatch.setattr(cache.time, "time", lambda: later)
+    assert ask(connect(server))[0].named
 
 
 def test_a_request_that_fails_every_try_is_isolated_but_two_pause(server, provider):

@@ -3,6 +3,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import Path
 from threading import Event
 
 import pytest
@@ -95,13 +96,19 @@ def test_one_answer_never_stands_for_another_query_or_model(server):
 
 def test_a_damaged_or_unwritable_cache_does_not_stop_a_run(server, tmp_path, monkeypatch):
     ask(connect(server))
-    [file] = (home() / "answers").iterdir()
+    [file] = filter(Path.is_file, (home() / "answers").iterdir())
     file.write_bytes(b"\x00{")
     assert ask(connect(server))[0].usage.calls == 1
     (tmp_path / "file").touch()
     monkeypatch.setenv("ARISE_HOME", str(tmp_path / "file"))
     oracle = connect(server)
     assert [ask(oracle)[0].usage.calls for _ in range(2)] == [1, 0]
+
+
+def test_the_cache_can_have_a_folder_of_its_own(server, tmp_path):
+    for _ in range(2):
+        ask(LanguageOracle(server.config(), api_key=KEY, cache_folder=tmp_path / "mine"))
+    assert len(server.requests) == 1 and not (home() / "answers").exists()
 
 
 def test_requests_fly_together_up_to_the_limit_from_both_threads(server):

@@ -81,7 +81,7 @@ def test_only_the_first_five_pathways_count():
 
 
 def test_a_missing_or_malformed_part_is_not_an_empty_answer():
-    text = '<think>{maybe}</think>```json\n{"q1": [], "q2": null, "q3": ["Hypoxia"]}\n```'
+    text = '<think>{maybe}</think>```json\n{"q1": [], "q2": null, "q3": [7]}\n```'
     assert split_forward(text, 4) == ["[]", None, None, None]
 
 

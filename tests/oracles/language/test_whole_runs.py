@@ -65,6 +65,7 @@ def test_a_paused_run_resumes_from_its_file_with_no_answer_bought_twice(server, 
     server.always = None
     run = resume(parse_run(dump_run(loop.run), "run.json"), api_key=KEY).finish()
     assert called(run) == PLANTED
+    assert run.usage.tokens == server.tokens
     bought = [
         str(question)
         for request in server.requests[spoiled:]
@@ -72,6 +73,19 @@ def test_a_paused_run_resumes_from_its_file_with_no_answer_bought_twice(server, 
         for question in request.question.values()
     ]
     assert len(bought) == len(set(bought))
+
+
+def test_pauses_in_the_second_wave_lose_no_token_from_the_run_or_the_budget(server, genes):
+    loop = start(genes, oracle=connect(server))
+    for good_replies in (2, 1):
+        server.script, server.always = [None] * good_replies, "401"
+        with pytest.raises(OracleError):
+            loop.step()
+        loop = resume(parse_run(dump_run(loop.run), "run.json"), api_key=KEY)
+        assert loop.oracle.spent.tokens >= sum(r.input_tokens + r.output_tokens for r in server.requests[:2])
+    server.always = None
+    assert loop.finish().usage.tokens == loop.oracle.spent.tokens == server.tokens
+    assert analyze(genes, oracle=loop.oracle.config, api_key=KEY).usage.tokens == 0
 
 
 def test_a_model_with_favourites_gets_no_call_on_a_random_list(server):
