@@ -101,7 +101,7 @@ class Planner:
     def _plays_in_batch(self, arm: int) -> int:
         if self._ledger.status[arm] != "open":
             return 1
-        return min(_PLAYS_PER_BATCH, self._settings.max_plays - int(self._ledger.plays[arm]))
+        return min(_PLAYS_PER_BATCH, int(verdicts.plays_left(self._ledger)[arm]))
 
     def _decoy(self, number: int, rng: np.random.Generator) -> Plan:
         genes = rng.choice(len(self._study.family.genes), self._study.query_size, replace=False)

@@ -54,7 +54,7 @@ def results_table(ledger: Ledger, *, finished: bool) -> pd.DataFrame:
             "base_rate": ledger.base_rates,
             "genes": [symbols[genes].tolist() for genes in listed],
             "covered_by": [
-                family.ids[ledger.covered_by[p]] if p in ledger.covered_by else "" for p in everyone
+                family.ids[ledger.covered_by[p]] if p in ledger.covered_by else "" for p in range(len(family))
             ],
             "times_named": named,
             "trials": [ledger.counted_trials(pathway) for pathway in range(len(family))],

@@ -43,6 +43,8 @@ class Settings(Frozen):
     # A pathway is given up after `patience` plays with at most one hit, or after `max_plays`.
     patience: Count = 5
     max_plays: Count = 12
+    # With a q-value this small, a few misses are more likely luck, and both limits are doubled.
+    patient_below: Share = 1e-3
 
     # Atoms, in the order counterfactual, cohesion, round trip, grounding. A weight of 0 switches one off.
     atom_weights: tuple[NonNegativeFloat, NonNegativeFloat, NonNegativeFloat, NonNegativeFloat] = (
@@ -58,15 +60,15 @@ class Settings(Frozen):
     similarity: Literal["open", "closed"] = "open"
     # The warm start's two exponents: on a candidate's place by strength, and on its chance of being named.
     head_start: NonNegativeFloat = 2.5
-    promise_weight: NonNegativeFloat = 8.0
-    graph_rate: NonNegativeFloat = 3.0
+    promise_weight: NonNegativeFloat = 20.0
+    graph_rate: NonNegativeFloat = 8.0
     graph_exploration: Share = 0.02
     graph_smoothing: NonNegativeFloat = 0.1
-    noise_rate: NonNegativeFloat = 250.0
+    noise_rate: NonNegativeFloat = 600.0
     noise_forgetting: Share | None = 0.02
     meta_rate: NonNegativeFloat = 1.0
     meta_share: Share = 0.03
-    absence_confidence: Share = 0.5
+    absence_confidence: Share = 0.25
 
     @property
     def departures_off(self) -> list[str]:
@@ -88,6 +90,8 @@ _PAPER_RATES: dict[str, Any] = {
     "noise_forgetting": None,
     "meta_rate": 1.5,
     "meta_share": 0.0,
+    "absence_confidence": 0.5,
+    "patient_below": 0.0,
 }
 
 

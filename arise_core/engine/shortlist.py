@@ -1,6 +1,7 @@
 """Which pathways a query offers to the oracle."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,14 +21,17 @@ class Shortlister:
         self._ledger = ledger
         family = ledger.study.family
         self._all = tuple(map(Pathway, family.ids, family.names))
+        self._contending: tuple[bytes, tuple[Pathway, ...]] = (b"", ())
 
     def choices(
         self, genes: NDArray[np.intp], include: Sequence[int], rng: np.random.Generator
     ) -> tuple[Pathway, ...]:
         """The pathways that best fit the genes, and `include`, shuffled among distractors."""
         ledger = self._ledger
-        if ledger.study.offline or len(self._all) <= OFFERED_WHOLE:
+        if len(self._all) <= OFFERED_WHOLE:
             return self._all
+        if ledger.study.offline:
+            return self._in_contention(include)
         size = ledger.study.settings.shortlist_size
         in_query = np.zeros(len(ledger.study.family.genes))
         in_query[genes] = 1
@@ -39,3 +43,11 @@ class Shortlister:
         picked = list(dict.fromkeys([*include, *fitting.tolist(), *distractors.tolist()]))[:size]
         bare = rng.permutation(np.flatnonzero(ledger.sizes == 0))[:_BARE_NAMES]
         return tuple(self._all[pathway] for pathway in rng.permutation(np.union1d(picked, bare)))
+
+    def _in_contention(self, include: Sequence[int]) -> tuple[Pathway, ...]:
+        """A lookup needs no shortlist, but settled near-copies would take the answers of undecided sets."""
+        contending = (self._ledger.status == "open") | (self._ledger.status == "enriched")
+        contending[list(include)] = True
+        if self._contending[0] != contending.tobytes():
+            self._contending = contending.tobytes(), tuple(compress(self._all, contending.tolist()))
+        return self._contending[1]

@@ -32,10 +32,15 @@ def check_answers(ledger: Ledger, pathways: Iterable[int]) -> tuple[list[int], l
     return confirmed, doubted
 
 
-def given_up(ledger: Ledger) -> NDArray[np.bool_]:
+def plays_left(ledger: Ledger) -> NDArray[np.int64]:
+    """How many more plays each pathway gets, if none of them is a hit."""
     settings = ledger.study.settings
-    ignored = (ledger.plays >= settings.patience) & (ledger.times_named <= 1)
-    return ignored | (ledger.plays >= settings.max_plays)
+    limit = np.where(ledger.times_named <= 1, min(settings.patience, settings.max_plays), settings.max_plays)
+    return limit * np.where(ledger.q_list < settings.patient_below, 2, 1) - ledger.plays
+
+
+def given_up(ledger: Ledger) -> NDArray[np.bool_]:
+    return plays_left(ledger) <= 0
 
 
 def needs_reverse(ledger: Ledger, pathway: int) -> bool:
@@ -56,7 +61,9 @@ def candidates(ledger: Ledger) -> NDArray[np.intp]:
     if settings.extend_sets:
         near = (ledger.study.library_evidence < WORTH_EXTENDING) | (ledger.times_named > 0)
         near &= ~ledger.passes_list_check
-        wanted[[pathway for pathway in np.flatnonzero(near) if needs_reverse(ledger, pathway)]] = True
+        wanted[[pathway for pathway in np.flatnonzero(near).tolist() if needs_reverse(ledger, pathway)]] = (
+            True
+        )
     # A query that keeps failing says nothing: the pathway stays open, and the run moves on.
     wanted &= ledger.failed_plays < settings.patience
     return ledger.by_strength[wanted[ledger.by_strength]]
@@ -83,6 +90,7 @@ class Judge:
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
+        self._judged: bytes | None = None
         self._prepare()
 
     def changes(self) -> tuple[Change, ...]:
@@ -121,4 +129,4 @@ class Judge:
     def _prepare(self) -> None:
         self._extensions = self._ledger.extensions
         self._redundancy = Redundancy(self._ledger)
-        self._judged: bytes | None = None
+        self._judged = None

@@ -16,7 +16,7 @@ class WarmStart:
         self._promise = np.zeros(0)
 
     def log_weights(self, arms: NDArray[np.intp]) -> NDArray[np.float64]:
-        """`arms` come strongest first. Strength matters most to the user, and promise settles calls soonest."""
+        """`arms` come strongest first. Strength matters to the user, and promise settles calls sooner."""
         ledger, settings = self._ledger, self._ledger.study.settings
         if self._extensions != ledger.extensions:
             self._extensions, self._promise = ledger.extensions, promise(ledger)

@@ -46,29 +46,41 @@ def _row(matrix: csr_array, number: int) -> NDArray[np.intp]:
 
 
 class OfflineOracle:
-    """Names the fewest pathways that explain a query: the most surprising, then the same for the rest."""
+    """Names the fewest pathways that explain a query: the best fit, then the same for the other genes."""
 
     info = OracleInfo(name="offline", label="Offline gene-set lookup (not a language model)")
 
     def __init__(self, sets: GeneSetLookup) -> None:
         self._sets = sets
-        self._needed: dict[int, NDArray[np.intp]] = {}
+        self._needed_by_size: dict[int, NDArray[np.intp]] = {}
+        self._choices: tuple[Pathway, ...] = ()
+        self._offered = np.zeros(len(sets.ids), dtype=bool)
 
     def forward(self, queries: Sequence[Query], stop: Event) -> list[Answer]:
-        return [Answer(named=self._explain(query.genes)) for query in queries]
+        return [Answer(named=self._explain(query)) for query in queries]
 
     def reverse(self, pathways: Sequence[Pathway], size: int, stop: Event) -> list[ReverseAnswer]:
         """The whole set: a lookup has no reason to stop at `size`."""
         return [ReverseAnswer(genes=tuple(self._sets.genes_of(pathway.id))) for pathway in pathways]
 
-    def _explain(self, genes: Sequence[str]) -> tuple[Named, ...]:
-        if len(genes) not in self._needed:
-            self._needed[len(genes)] = offline_needs(len(genes), self._sets.shares)
-        needed = self._needed[len(genes)]
+    def _needed(self, query: Query) -> NDArray[np.intp]:
+        """The fewest genes for which each set is named. More than the query has, for a set not offered."""
+        size = len(query.genes)
+        if size not in self._needed_by_size:
+            self._needed_by_size[size] = offline_needs(size, self._sets.shares)
+        if query.choices is not self._choices:
+            self._choices, self._offered = query.choices, np.zeros(len(self._sets.ids), dtype=bool)
+            self._offered[[self._sets.index[pathway.id] for pathway in query.choices]] = True
+        return np.where(self._offered, self._needed_by_size[size], size + 1)
+
+    def _explain(self, query: Query) -> tuple[Named, ...]:
+        genes, needed = query.genes, self._needed(query)
         pathways, holds = self._sets.touched_by(genes, needed)
         named: list[Named] = []
         while len(pathways) and len(named) < MAX_NAMED:
-            best = surprise(holds.sum(axis=1), len(genes), self._sets.shares[pathways]).argmin()
+            counts = holds.sum(axis=1)
+            # Each gene explained counts double, or a small subset would often beat the set it belongs to.
+            best = (surprise(counts, len(genes), self._sets.shares[pathways]) / 2.0**counts).argmin()
             cited = tuple(compress(genes, holds[best].tolist()))
             named.append(Named(pathway=self._sets.ids[pathways[best]], genes=cited))
             holds = holds & ~holds[best]

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
+from itertools import compress
 from threading import Event
 from typing import Annotated
 
@@ -91,8 +92,8 @@ class SimulatedOracle:
         seen = np.flatnonzero(rng.random(len(counts)) < model_chance(counts) * (1 - self._simulation.misses))
         offered = {pathway.id for pathway in query.choices}
         return {
-            pathway: tuple(genes[number] for number in np.flatnonzero(holds[row]))
-            for row in seen[np.argsort(rarity[seen], kind="stable")]
+            pathway: tuple(compress(genes, holds[row]))
+            for row in seen[np.argsort(rarity[seen], kind="stable")].tolist()
             if (pathway := self._sets.ids[pathways[row]]) in offered
         }
 
@@ -101,12 +102,12 @@ class SimulatedOracle:
             return genes
         weights = 0.2 + np.linspace(-1, 1, len(genes)) ** 2
         kept = rng.choice(len(genes), self._simulation.attention, replace=False, p=weights / weights.sum())
-        return [genes[number] for number in kept]
+        return [genes[number] for number in kept.tolist()]
 
     def _recall(self, pathway: str, size: int, rng: np.random.Generator) -> ReverseAnswer:
         genes = rng.permutation(self._sets.genes_of(pathway))[:size].tolist()
         for place in np.flatnonzero(rng.random(len(genes)) < self._simulation.reverse_errors):
-            genes[place] = self._sets.genes[rng.integers(len(self._sets.genes))]
+            genes[place] = self._sets.genes[int(rng.integers(len(self._sets.genes)))]
         return ReverseAnswer(genes=tuple(dict.fromkeys(genes)))
 
 

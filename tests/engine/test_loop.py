@@ -140,10 +140,12 @@ def test_an_overlapping_set_with_evidence_of_its_own_keeps_its_call():
     }
 
 
-def test_a_silent_oracle_leaves_pathways_unconfirmed_after_five_plays():
-    run = analyze(worlds.planted(), worlds.library(), Scripted(lambda query: Answer()))
+@pytest.mark.parametrize(("patient_below", "plays"), [(0, 5), (1e-3, 10)])
+def test_a_silent_oracle_leaves_pathways_unconfirmed(patient_below, plays):
+    silent = Scripted(lambda query: Answer())
+    run = analyze(worlds.planted(), worlds.library(), silent, patient_below=patient_below)
     assert with_status(run, "unconfirmed") == PLANTED
-    assert run.results["plays"].head(3).tolist() == [5, 5, 5]
+    assert run.results["plays"].head(3).tolist() == [plays] * 3
 
 
 def test_failed_rounds_are_no_evidence_of_absence():

@@ -61,8 +61,8 @@ def test_attention_is_lost_in_the_middle_of_a_long_list():
     assert rate("S10", middle) < 0.2 < 0.6 < rate("S10", first) < rate("S10", middle, attention=500) + 0.1
 
 
-def test_a_pathway_that_is_not_offered_is_not_recognised():
-    oracle = SimulatedOracle(SETS, Simulation(), seed=0)
+@pytest.mark.parametrize("oracle", [OfflineOracle(SETS), SimulatedOracle(SETS, Simulation(), 0)])
+def test_a_pathway_that_is_not_offered_is_not_recognised(oracle):
     assert not any(answers(oracle, range(600, 620), times=20, choices=CHOICES[:5]))
 
 
