@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from arise_core.documents import first_fault
 from arise_core.engine.loop import Loop
 from arise_core.engine.run import Run
+from arise_core.engine.sampling import fitting_query_size
 from arise_core.engine.settings import make_settings
 from arise_core.engine.study import Study, cut_family, make_study
 from arise_core.errors import InputError
@@ -73,6 +74,8 @@ def start(
         update={"extend_sets": extend, "batch_size": chosen.batch_size or info.batch_size}
     )
     family = cut_family(genes, sets, chosen)
+    if source is not None and chosen.null == "decoy":
+        chosen = chosen.model_copy(update={"query_size": fitting_query_size(family, chosen.query_size)})
     described = source if isinstance(source, Simulation) else getattr(source, "config", None)
     oracle_settings = (
         described.model_dump(mode="json") if isinstance(described, Simulation | ModelConfig) else {}

@@ -103,12 +103,12 @@ class Batch:
         return [(place, pathway) for pathway, place in owed.items()]
 
     def _counterfactuals(self, answered: Answered) -> list[tuple[int | None, Query]]:
-        """Only while a named pathway is undecided: a settled one gains nothing from them."""
+        """Only while a named pathway is undecided, and its stability has not been tried enough."""
         ledger, side = self._ledger, answered.plan.side
         named = self._named(answered)
         if side is None or not ledger.study.settings.atom_weights[0]:
             return []
-        if not any(ledger.status[pathway] == "open" for pathway in named):
+        if not any(verdicts.needs_counterfactuals(ledger, pathway) for pathway in named):
             return []
         return self._planner.counterfactuals(answered.plan, side, named)
 

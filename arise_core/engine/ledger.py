@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from scipy.special import bdtrc
 
 from arise_core.engine.chance import LOWEST_RATE
 from arise_core.engine.record import Change, Hit, ReversePass, Round, Status
@@ -16,8 +17,7 @@ from arise_core.stats import poisson_binomial
 from arise_core.stats.interval import clopper_pearson
 from arise_core.stats.list_check import benjamini_hochberg
 
-# A pathway named for a single decoy is rated as if it had been left out of this many more.
-_LUCK = 2
+_HABIT_LEVEL = 0.01
 
 
 class Ledger:
@@ -43,8 +43,8 @@ class Ledger:
         self.extensions = 0
         self.side = study.list_check.side.copy()
         self.p_extended = np.ones(pathways)
-        self.decoy_names = np.zeros(pathways)
-        self._expected_rates = study.base_rates.copy()
+        self.decoy_names = np.zeros(pathways, dtype=int)
+        self.expected_rates = study.base_rates.copy()
         self._chances = np.zeros((16, pathways), dtype=np.float32)
         self._sets: csr_array | None = study.family.matrix
         self.status = self.list_statuses()
@@ -123,9 +123,13 @@ class Ledger:
 
     @property
     def base_rates(self) -> NDArray[np.float64]:
-        """Real decoy queries can only raise a rate. One mention may be luck, and is discounted."""
-        decoys = max(self.kinds["decoy"], 1) + _LUCK * (self.decoy_names < 2)
-        return np.maximum(self._expected_rates, self.decoy_names / decoys)
+        """Real decoy queries raise a rate when they name a pathway too often for luck, so never for once."""
+        expected, decoys, names = self.expected_rates, self.kinds["decoy"], self.decoy_names
+        rates = expected.copy()
+        repeated = np.flatnonzero(names > 1)
+        habits = repeated[bdtrc(names[repeated] - 1, decoys, expected[repeated]) < _HABIT_LEVEL]
+        rates[habits] = names[habits] / max(decoys, 1)
+        return rates
 
     @property
     def chance_floor(self) -> NDArray[np.float64]:
@@ -180,7 +184,7 @@ class Ledger:
         self.members[pathway] = np.union1d(self.members[pathway], self.reverse[pathway])
         self.sizes[pathway] = len(self.members[pathway])
         self.p_extended[pathway] = extension.p
-        self._expected_rates[pathway] = extension.base_rate
+        self.expected_rates[pathway] = extension.base_rate
         if extension.p < self.study.list_check.p[pathway]:
             self.side[pathway] = self.study.side_index[extension.side]
         self.extensions += 1

@@ -14,6 +14,7 @@ from arise_core.engine.planning import Plan, Planner
 from arise_core.engine.record import Round
 from arise_core.engine.run import Run
 from arise_core.engine.selection import Selector
+from arise_core.engine.shortlist import Guessing
 from arise_core.engine.study import Study
 from arise_core.oracles.protocol import Oracle
 
@@ -30,6 +31,7 @@ class Loop:
         self._beliefs = Beliefs(study)
         self._selector = Selector(self._ledger, self._beliefs)
         self._planner = Planner(self._ledger, self._beliefs, self._selector)
+        self._guessing = Guessing(self._ledger)
         self._judge = verdicts.Judge(self._ledger)
         self._run = Run(study, tuple(rounds))
         self._batch: Batch | None = None
@@ -101,8 +103,10 @@ class Loop:
             self._learn(plans[place] if place < len(plans) else None, played)
 
     def _learn(self, plan: Plan | None, played: Round) -> None:
-        if plan is not None and plan.consultation is not None:
-            self._selector.learn(plan.consultation, played)
+        if plan is not None:
+            self._guessing.learn(plan.query.choices, played)
+            if plan.consultation is not None:
+                self._selector.learn(plan.consultation, played)
         self._beliefs.learn(played)
 
     def _play(self, answered: Answered) -> Round:
@@ -116,7 +120,7 @@ class Loop:
             arm=None if plan.arm is None else ids[plan.arm],
             side=None if plan.side is None else plan.side.name,
             genes=plan.query.genes,
-            chances=plan.chances,
+            chances=self._guessing.raise_chances(plan.chances, plan.query.choices),
             answer=answered.answer,
             counterfactuals=tuple(answered.counterfactuals),
             reverse=reverse,

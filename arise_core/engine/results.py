@@ -90,7 +90,11 @@ def _reason(row: Any, ledger: Ledger, finished: bool) -> str:
         chance = f"a random list would give {ledger.chances(row.Index).sum():.2g}"
         if row.status == "enriched":
             return f"{held}, and the oracle {named}, where {chance}."
-        return f"{held}, but the oracle did not back it: it {named}, where {chance}."
+        if row.p_answers >= settings.alpha:
+            return f"{held}, but the oracle did not back it: it {named}, where {chance}."
+        if row.base_rate > ledger.expected_rates[row.Index]:
+            return f"{held}. The oracle {named}, but it often does so for random genes too."
+        return f"{held}. The oracle {named}, but too few of those answers held up when they were checked."
     if ledger.failed_plays[row.Index] >= settings.patience:
         return f"{held}, but the oracle gave no usable answer to its queries."
     return f"{held}, " + (

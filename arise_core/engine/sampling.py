@@ -4,11 +4,22 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arise_core.engine.sides import Side
+from arise_core.knowledge.family import Family
 from arise_core.knowledge.mapping import Mapping
 
 # A random list puts at most about this many of the chosen pathway's genes in its query. Any more, and
 # chance alone would get the pathway named.
 CHANCE_MEMBERS = 2.0
+_CROWDED_MEMBERS = 3
+_SMALLEST_QUERY = 6
+
+
+def fitting_query_size(family: Family, wanted: int) -> int:
+    """Smaller when the background is a small panel, where a model would name large sets for any query."""
+    share = family.sizes.max() / len(family.genes)
+    if wanted * share <= _CROWDED_MEMBERS:
+        return wanted
+    return min(wanted, max(_SMALLEST_QUERY, round(CHANCE_MEMBERS / share)))
 
 
 def member_weight(set_sizes: ArrayLike, background: int, query_size: int) -> NDArray[np.float64]:

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arise_core.engine.ledger import Ledger
+from arise_core.engine.record import Chances, Round
+from arise_core.knowledge.family import positions
 from arise_core.oracles.naming import surprise
 from arise_core.oracles.protocol import Pathway
 
@@ -51,3 +53,34 @@ class Shortlister:
         if self._contending[0] != contending.tobytes():
             self._contending = contending.tobytes(), tuple(compress(self._all, contending.tolist()))
         return self._contending[1]
+
+
+class Guessing:
+    """How often the oracle picks a shortlisted pathway that the genes do not support, from the decoys.
+
+    A query's own pathway is always on its shortlist, so a model that guesses would otherwise confirm it.
+    """
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._offered = self._picked = 0
+
+    def learn(self, choices: Sequence[Pathway], played: Round) -> None:
+        ledger, family = self._ledger, self._ledger.study.family
+        if played.kind != "decoy" or played.failed or len(family) <= OFFERED_WHOLE:
+            return
+        genes = positions(played.genes, family.gene_index)
+        named = {found.pathway for found in played.answer.named}
+        for choice in choices:
+            if np.isin(genes, ledger.members[family.index[choice.id]]).sum() <= 1:
+                self._offered += 1
+                self._picked += choice.id in named
+
+    def raise_chances(self, chances: Chances, choices: Sequence[Pathway]) -> Chances:
+        if self._picked < 2:
+            return chances
+        rates = dict(zip(chances.pathways, chances.rates, strict=True))
+        for choice in choices:
+            pathway = self._ledger.study.family.index[choice.id]
+            rates[pathway] = max(rates.get(pathway, 0.0), round(self._picked / self._offered, 4))
+        return Chances(pathways=tuple(rates), rates=tuple(rates.values()))

@@ -15,6 +15,8 @@ WORTH_EXTENDING = 0.02
 # With no more untestable pathways than this, each gets its reverse pass at the start.
 FEW_NAMES = 60
 _REVERSE_TRIES = 2
+# Counterfactuals triple the cost of a round, and a pathway's stability is soon known.
+_HITS_WITH_COUNTERFACTUALS = 2
 
 
 def check_answers(ledger: Ledger, pathways: Iterable[int]) -> tuple[list[int], list[int]]:
@@ -45,6 +47,11 @@ def given_up(ledger: Ledger) -> NDArray[np.bool_]:
 
 def needs_reverse(ledger: Ledger, pathway: int) -> bool:
     return pathway not in ledger.reverse and ledger.failed_reverse[pathway] < _REVERSE_TRIES
+
+
+def needs_counterfactuals(ledger: Ledger, pathway: int) -> bool:
+    tried = sum(hit.atoms.counterfactual is not None for _, hit in ledger.hits.get(pathway, ()))
+    return ledger.status[pathway] == "open" and tried < _HITS_WITH_COUNTERFACTUALS
 
 
 def untestable(study: Study) -> NDArray[np.intp]:

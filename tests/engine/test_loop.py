@@ -170,6 +170,38 @@ def test_an_answer_given_to_every_list_is_not_a_call():
     assert any("no better" in warning for warning in run.warnings)
 
 
+def test_one_lucky_decoy_costs_no_call():
+    loop = start(worlds.planted(), worlds.library(), "simulated")
+    forward, lucky = loop.oracle.forward, [Answer(named=(Named(pathway="S2"),))]
+    loop.oracle.forward = lambda queries, stop: lucky if queries[0].key == "0/1" else forward(queries, stop)
+    run = loop.finish()
+    assert run.habits.decoys_answered >= 1
+    assert with_status(run) == PLANTED
+    assert run.results["base_rate"].max() < 0.01
+
+
+def test_guessing_from_a_shortlist_is_expected_to_name_the_querys_own_pathway():
+    extra = {f"X{number}": range(2000 + 6 * number, 2012 + 6 * number) for number in range(300)}
+    rng = np.random.default_rng(0)
+
+    def guess(query):
+        return Answer(
+            named=tuple(Named(pathway=query.choices[n].id) for n in rng.choice(24, 5, replace=False))
+        )
+
+    run = analyze(worlds.planted(), worlds.library(**extra), Scripted(guess))
+    history = run.explain("S0").history.set_index("round")
+    own = [played.number for played in run.rounds if played.arm == "S0" and played.number in history.index]
+    assert history.loc[own, "chance"].min() > 0.12
+
+
+def test_a_model_can_confirm_a_pathway_that_is_a_quarter_of_a_small_panel():
+    genes = worlds.gene_list(range(60), noise=30)
+    on_panel = genes.table["chosen"] | genes.table["gene"].isin(worlds.GENES[:570])
+    panel = replace(genes, table=genes.table[on_panel].reset_index(drop=True))
+    assert "S0" in with_status(analyze(panel, worlds.library(S0=range(150)), "simulated"))
+
+
 def test_a_pause_loses_nothing_and_asks_nothing_twice():
     expected = analyze(worlds.planted(), worlds.library(), "simulated", batch_size=5)
     loop = start(worlds.planted(), worlds.library(), "simulated", batch_size=5)
@@ -207,7 +239,7 @@ def test_the_loss_by_hand():
         np.array([0.8, 0, 0]),
         np.array([1, 1, 0.0]),
     )
-    assert losses(named, confidence, relevance, make_settings()) == pytest.approx([0.1, 0.75, 0.5])
+    assert losses(named, confidence, relevance, make_settings()) == pytest.approx([0.1, 0.625, 0.5])
     assert losses(named, confidence, relevance, make_settings("paper")) == pytest.approx([0.8, 0.5, 0])
 
 
