@@ -5,4 +5,4 @@ import streamlit as st
 from arise_core.dashboard import server
 
 server.configure()
-app = st.App(server.NAVIGATION, middleware=server.MIDDLEWARE)
+app = st.App(server.NAVIGATION, middleware=server.MIDDLEWARE, lifespan=server.lifespan)

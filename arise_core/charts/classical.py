@@ -5,7 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from arise_core.charts import marks
-from arise_core.charts.findings import equals_p
+from arise_core.charts.findings import equals_p, listed
 from arise_core.charts.layout import ink, label
 from arise_core.charts.style import STATUS_COLOURS, STATUS_LABELS
 from arise_core.engine.run import Run
@@ -31,11 +31,15 @@ def comparison_summary(run: Run) -> str:
     if not classical.any():
         return f"A classical test finds nothing. ARISE calls {added if called.any() else 'nothing either'}."
     folded = int((classical & (results["status"] == "covered")).sum())
-    return (
-        f"A classical test lists {counted(int(classical.sum()), 'pathway')}. ARISE calls "
-        f"{(classical & called).sum():,} of them, groups {folded:,} under a call, and leaves "
-        f"{(classical & ~called).sum() - folded:,} uncalled. It adds {added} that the classical test misses."
+    uncalled = int((classical & ~called).sum()) - folded
+    fates = [f"calls {(classical & called).sum():,} of them"]
+    fates += [f"groups {folded:,} under a call"] * bool(folded) + [f"leaves {uncalled:,} uncalled"] * bool(
+        uncalled
     )
+    more = (
+        f"It adds {added} that the classical test misses." if (called & ~classical).any() else "It adds none."
+    )
+    return f"A classical test lists {counted(int(classical.sum()), 'pathway')}. ARISE {listed(fates)}. {more}"
 
 
 def classical_plot(run: Run, dark: bool = False) -> go.Figure:

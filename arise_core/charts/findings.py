@@ -120,14 +120,14 @@ def figure_stamp(run: Run) -> str:
 
 def next_steps(run: Run) -> list[str]:
     """What is worth trying when nothing is called."""
-    study, results = run.study, run.results
+    study = run.study
     genes, steps = study.genes, []
     if len(significant(run)):
         steps.append(
             "The significant pathways stand on their q-values, which do not need the oracle's backing. "
             "You can report them as significant in your list."
         )
-        if (results["status"] == "open").any():
+        if run.stop_reason == "budget":
             steps.append("Allow more rounds: some pathways were still undecided.")
         if not study.offline:
             steps.append("Run again with the offline oracle, to see which of them are distinct.")

@@ -47,7 +47,8 @@ COLUMNS = {
     "q_classical": "The q-value of a classical over-representation test: hypergeometric, on one pooled list, "
     "with every gene alike.",
     "versus_classical": "What ARISE kept, dropped or added beside that test, and why.",
-    "rank_score": "How high its genes stand in your whole table. It orders the results, and is no test.",
+    "rank_score": "How high its genes stand in your whole table. It is no test. It orders the results "
+    "where it is given: for a fully ranked table and a compact library. Elsewhere p_list does.",
     "url": "The pathway's page at its source.",
     "exploratory": "True when the genes were not chosen by significance.",
     "oracle": "What answered the queries.",
@@ -70,8 +71,8 @@ FIGURES = {
     "supplied.",
     "ranking": "All background genes lie along the axis, strongest first, and each tick is a gene of this "
     "pathway. Ticks that crowd to the left mean that it is among the strongest changes.",
-    "p_history": "Check 1 after each query. The p-value falls when the oracle names the pathway, and rises "
-    "when it does not. It is looked at every round, so it shows consistency and is not an error rate.",
+    "p_history": "Check 1 after each query. Smaller p-values are higher up, so the line climbs when the "
+    "oracle names the pathway. It is looked at every round, so it shows consistency and is no error rate.",
     "interval_history": "Check 2 after each query. The band bounds how often the pathway was named, with "
     "doubtful answers counting less. It must clear the base rate. It is not an effect size.",
     "answer_null": "How often the oracle would name the pathway if your list were random (a Poisson-binomial "
@@ -92,6 +93,13 @@ def status_meanings(run: Run) -> dict[str, str]:
         "unconfirmed": "The oracle did not back it.",
         "open": "The run has not decided it.",
     }
+
+
+def ordering(run: Run) -> str:
+    """How the results are ordered, which depends on the table and the library."""
+    by_score = run.results["rank_score"].notna().any()
+    within = "how high their genes rank in the whole table" if by_score else "p-value"
+    return f"Calls are listed first, then other significant pathways, each in order of {within}."
 
 
 def promises(run: Run) -> list[str]:

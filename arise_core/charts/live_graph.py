@@ -9,10 +9,10 @@ import numpy as np
 
 from arise_core.charts.layout import ink, label
 from arise_core.charts.live_figure import Spec, legend, live_figure, notice, percent
-from arise_core.charts.narration import counted
 from arise_core.charts.seating import Seat, seating
 from arise_core.charts.style import EXPERT_COLOURS, STATUS_COLOURS, STATUS_LABELS
 from arise_core.engine.run import Run
+from arise_core.inputs.options import counted
 from arise_core.knowledge.graph import Graph
 
 _ACCENT = EXPERT_COLOURS["graph"]

@@ -11,6 +11,7 @@ from arise_core.charts.weights import EXPERT_NAMES
 from arise_core.engine.record import Round
 from arise_core.engine.run import Run
 from arise_core.engine.study import Study
+from arise_core.inputs.options import counted
 
 # More pathways than this with the same news are counted and not listed.
 _LISTED = 3
@@ -87,10 +88,6 @@ def tell(run: Run) -> Story:
         follow_up=_follow_up(played),
         news=[*_status_news(study, played), *_other_news(run)],
     )
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _mention(study: Study, pathway: str) -> Mention:

@@ -1,12 +1,12 @@
 """`arise` with no command: serve the dashboard."""
 
 import errno
+import gc
 import os
 import socket
 import threading
 import time
 import webbrowser
-from importlib import import_module
 
 import click
 
@@ -26,7 +26,12 @@ def serve(*, host: str, port: int | None, browser: bool, shared: bool) -> None:
         )
     port = _free_port(host, port)
 
+    # Imports make much to walk and nothing to collect.
+    gc.disable()
     from arise_core.dashboard import server
+
+    gc.freeze()
+    gc.enable()
 
     threading.Thread(target=_announce, args=(host, port, browser), daemon=True).start()
     server.run(host, port)
@@ -64,6 +69,3 @@ def _announce(host: str, port: int, browser: bool) -> None:
         click.echo(f"Other computers reach it at http://{socket.gethostname()}:{port}.")
     if browser:
         webbrowser.open(url)
-    # The server is idle while the browser loads its scripts, and the first page needs these.
-    for module in ("arise_core.dashboard.session", "numpy", "PIL.Image"):
-        import_module(module)

@@ -31,6 +31,9 @@ class Gate:
         self._tabs = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http" and not is_shared():
+            # On one computer, compressing the chart library takes far longer than sending it.
+            scope["headers"] = [header for header in scope["headers"] if header[0] != b"accept-encoding"]
         if scope["type"] == "websocket":
             await self._connect(scope, receive, send)
         elif scope["type"] == "http" and is_shared() and _is_new_visitor(scope):

@@ -61,7 +61,7 @@ def _badges(summary: Summary) -> str:
     if not summary.library:
         return ""
     progress = (
-        f":green-badge[{summary.enriched} enriched]"
+        f":{'green' if summary.enriched else 'gray'}-badge[{summary.enriched} enriched]"
         if summary.finished
         else f":gray-badge[Unfinished, round {summary.rounds}]"
     )

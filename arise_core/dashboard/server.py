@@ -1,6 +1,9 @@
 """The Streamlit server's settings, the same for `arise` and `streamlit run app.py`."""
 
-from contextlib import suppress
+import gc
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -9,12 +12,25 @@ import streamlit as st
 from starlette.middleware import Middleware
 from streamlit import config
 
+from arise_core.dashboard import preload
 from arise_core.dashboard.gate import Gate
 from arise_core.dashboard.limits import MB, is_shared, limits
 from arise_core.dashboard.theme import THEME_OPTIONS
 
 NAVIGATION = Path(__file__).with_name("navigation.py")
 MIDDLEWARE = [Middleware(Gate)]
+# A request changes threads dozens of times, and behind a busy thread each change waits this long.
+_SWITCH_SECONDS = 0.0005
+# Imports and runs make many lasting objects, which Python's usual 700 would walk again and again.
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+
+
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    preload.start()
+    yield
 
 
 def configure() -> None:
@@ -29,7 +45,7 @@ def run(host: str, port: int) -> None:
     fixed = {"server.address": host, "server.port": port, "logger.hideWelcomeMessage": True}
     _load_for_a_class()
     with suppress(KeyboardInterrupt):
-        st.App(NAVIGATION, middleware=MIDDLEWARE).run(config=_options(host) | fixed)
+        st.App(NAVIGATION, middleware=MIDDLEWARE, lifespan=lifespan).run(config=_options(host) | fixed)
 
 
 def _load_for_a_class() -> None:

@@ -31,13 +31,15 @@ def show_error(problem: object) -> None:
 
 def run_header(run: "Run") -> None:
     """What was analysed and with what, and all that must be said wherever results appear."""
+    from arise_core.charts.guide import ORACLE
+
     study = run.study
     parts = [f":material/description: {plain(data_name(study.genes))}"]
     if study.genes.conditions:
         parts.append(f":material/compare_arrows: {plain(' against '.join(study.genes.conditions))}")
     parts.append(f":material/library_books: {plain(study.library.title)}")
     parts.append(f":material/forum: {plain(study.oracle.label)}")
-    st.caption(" &emsp; ".join(parts))
+    st.caption(" &emsp; ".join(parts), help=ORACLE, width="content")
     for warning in run.warnings:
         st.warning(plain(warning), icon=":material/warning:")
 

@@ -46,6 +46,7 @@ _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4.25rem 2.25rem 3rem; max-width: 1560px; }
 [data-testid="stHeader"] { border-bottom: 1px solid rgba(128, 140, 155, 0.25); }
 [data-testid="stHeaderActionElements"] > a { display: none; }
+.st-key-run-header [data-testid="stAlertContainer"] { padding: 6px 12px; }
 .st-key-data-heading { padding: 0.75rem 0 0.5rem; }
 </style>"""
 

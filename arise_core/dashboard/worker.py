@@ -3,8 +3,9 @@
 import logging
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
-from threading import Event, RLock, Thread
+from threading import Event, Lock, RLock, Thread
 from typing import TYPE_CHECKING, Any, Literal
 
 from arise_core.dashboard.limits import limits
@@ -50,6 +51,8 @@ class Worker:
         self._steps = 0
         self._thread: Thread | None = None
         self._lock, self._saving = RLock(), RLock()
+        # Held while the loop is rebuilt or stepped.
+        self._using_loop = Lock()
         self._stop, self._wake = Event(), Event()
         if self.needs_oracle:
             self.message = _NOT_CONNECTED
@@ -114,6 +117,24 @@ class Worker:
             self.oracle, self._loop, self.message = oracle, None, None
         self.save()
 
+    def allow_more(self, rounds: int) -> None:
+        """Reopen a run that ended at its limit of rounds. It is then paused."""
+        from arise_core.engine.analysis import with_more_rounds
+
+        if self._run.stop_reason != "budget":
+            return
+        self.wait()
+        with self._lock:
+            self._held = with_more_rounds(self._run, rounds), self._record[1]
+            self.message = _NOT_CONNECTED if self.needs_oracle else None
+        self.save()
+
+    def prepare(self) -> None:
+        """Rebuild a reopened run's loop in the background, ahead of its next round. No oracle is asked."""
+        in_hand = self._loop or self.active or self._using_loop.locked()
+        if not (in_hand or self._run.finished or self.needs_oracle):
+            Thread(target=self._prepare, name=f"arise-prepare-{self.id}", daemon=True).start()
+
     def wait(self, seconds: float | None = None) -> None:
         """Until it pauses or finishes."""
         if thread := self._thread:
@@ -169,7 +190,8 @@ class Worker:
     def _work(self) -> None:
         while self._take_turn():
             try:
-                self._play_round()
+                with self._using_loop:
+                    self._play_round()
             except Stopped:
                 pass
             except AriseError as error:
@@ -200,6 +222,17 @@ class Worker:
             self._stop = Event()
             self._wake.clear()
             return True
+
+    def _prepare(self) -> None:
+        from arise_core.engine.analysis import resume
+
+        # If it fails, the next round fails in the same way, and says why.
+        with self._using_loop, suppress(AriseError):
+            if self._loop is None and (held := self._held):
+                loop = resume(held[0], self.oracle)
+                with self._lock:
+                    if self._held is held:
+                        self._loop = loop
 
     def _play_round(self) -> None:
         from arise_core.engine.analysis import resume

@@ -3,6 +3,7 @@
 from typing import Any
 
 from arise_core.charts.findings import has_directions, listed
+from arise_core.charts.guide import ordering
 from arise_core.engine.run import Run
 from arise_core.engine.study import Study
 from arise_core.inputs.examples import EXAMPLES
@@ -145,8 +146,7 @@ def _ending(run: Run) -> str:
         "budget": f"The run stopped at its limit of {counted(settings.rounds, 'round')}.",
         None: "The run is unfinished.",
     }[run.stop_reason]
-    if run.results["rank_score"].notna().any():
-        text += " Pathways are listed calls first, and then by how high their genes rank in the whole table."
+    text += f" {ordering(run)}"
     if settings.method == "paper":
         text += " It used the preset of the method as published, which is for teaching and comparison."
     elif settings.departures_off:

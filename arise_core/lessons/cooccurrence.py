@@ -7,10 +7,12 @@ import plotly.graph_objects as go
 from numpy.typing import NDArray
 from scipy.special import betainc, betaincinv
 
+from arise_core.charts.findings import listed
 from arise_core.charts.style import EXPERT_COLOURS
 from arise_core.duets import greedy_dominating_set, realise
+from arise_core.inputs.options import counted
 from arise_core.lessons import world
-from arise_core.lessons.panels import AMBER, MUTED, Panel, counted, listing, translucent
+from arise_core.lessons.panels import AMBER, MUTED, Panel, translucent
 
 SOURCE, TARGET = "Hypoxia", "p53 pathway"
 MOST_COUNTS = 30
@@ -55,7 +57,7 @@ class Cooccurrence:
         )
         if not self.picked:
             return f"{edge} No pathway has been picked yet."
-        names = listing([world.PATHWAYS[node] for node in self.picked])
+        names = listed([world.PATHWAYS[node] for node in self.picked])
         if self.reached.all():
             return f"{edge} **{counted(len(self.picked), 'pick')} reach all 12** pathways: {names}."
         return f"{edge} Asking about {names} reaches **{self.reached.sum()} of 12** pathways."

@@ -6,10 +6,11 @@ from functools import lru_cache
 import numpy as np
 import plotly.graph_objects as go
 
+from arise_core.charts.findings import listed
 from arise_core.engine.record import Hit
 from arise_core.inputs.gene_list import GeneList
 from arise_core.lessons import world
-from arise_core.lessons.panels import BAD, BLUE, MUTED, Panel, listing, share_bars
+from arise_core.lessons.panels import BAD, BLUE, MUTED, Panel, share_bars
 from arise_core.oracles.simulated import Simulation
 
 ATOMS = {
@@ -68,7 +69,7 @@ class Diagnosis:
             for atom in self.noticed
         ]
         return (
-            f"The {self.fault.lower()} model is caught by {listing(fell) or 'no atom clearly'}. "
+            f"The {self.fault.lower()} model is caught by {listed(fell) or 'no atom clearly'}. "
             f"Confidence in its answers goes from {self.healthy.confidence:.0%} to "
             f"**{self.scores.confidence:.0%}**."
         )

@@ -6,9 +6,11 @@ from functools import lru_cache
 
 import plotly.graph_objects as go
 
+from arise_core.charts.findings import listed
 from arise_core.engine.settings import DEPARTURES
+from arise_core.inputs.options import counted
 from arise_core.lessons import world
-from arise_core.lessons.panels import BAD, BLUE, GOOD, MUTED, Panel, counted, listing
+from arise_core.lessons.panels import BAD, BLUE, GOOD, MUTED, Panel
 from arise_core.oracles.simulated import Simulation
 
 FAVOURITES = ("p53 pathway", "Apoptosis")
@@ -62,7 +64,7 @@ class Trial:
     def summary(self) -> str:
         false = self.false_calls
         errors = (
-            f"**{counted(len(false), 'false call')}** ({listing(false)})" if false else "**no false call**"
+            f"**{counted(len(false), 'false call')}** ({listed(false)})" if false else "**no false call**"
         )
         if not self.rounds:
             return f"makes {errors}: no pathway passes the list check, so the model is never asked"

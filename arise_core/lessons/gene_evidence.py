@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from arise_core.charts.findings import listed
+from arise_core.inputs.options import counted
 from arise_core.knowledge.family import positions
 from arise_core.knowledge.similarity import closed_world
 from arise_core.lessons import world
-from arise_core.lessons.panels import AMBER, BLUE, GOOD, Panel, counted, listing, share_bars
+from arise_core.lessons.panels import AMBER, BLUE, GOOD, Panel, share_bars
 
 FIRST_GENES = ("LDHA", "PGK1")
 
@@ -39,7 +41,7 @@ class Evidence:
             belief = f"With no genes, all twelve pathways are equally likely: {self.posterior[0]:.0%} each."
         else:
             clear = self.posterior[first] > 2 * self.posterior[second]
-            genes = listing(self.genes) if len(self.genes) <= 4 else f"these {len(self.genes)} genes"
+            genes = listed(self.genes) if len(self.genes) <= 4 else f"these {len(self.genes)} genes"
             belief = (
                 f"Given {genes}, **{self.leader}** leads with **{self.posterior[first]:.0%}**"
                 f"{', well ahead of' if clear else ', but cannot be told apart from'} "

@@ -10,8 +10,9 @@ import plotly.graph_objects as go
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
+from arise_core.charts.findings import listed
 from arise_core.charts.style import EXPERT_COLOURS
-from arise_core.lessons.panels import GOOD, MUTED, Panel, listing, translucent
+from arise_core.lessons.panels import GOOD, MUTED, Panel, translucent
 from arise_core.lessons.synthetic_world import POLICIES, RANKINGS, ROUNDS, SEEDS, recalls
 
 PUBLISHED = {"DUETS": 375, "NoiseOnly": 390, "GraphOnly": 428}
@@ -99,7 +100,7 @@ class Findings:
     @property
     def reading(self) -> str:
         seeds = len(self.curves)
-        medians = listing([f"{_rounds(found.value)} for {policy}" for policy, found in self.medians.items()])
+        medians = listed([f"{_rounds(found.value)} for {policy}" for policy, found in self.medians.items()])
         goal = "reach 80% recall and stay there" if self.stay else "first touch 80% recall"
         if seeds < SEEDS:
             # A bootstrap of so few seeds is far too sure of itself.
@@ -108,9 +109,7 @@ class Findings:
             beaten = {
                 policy: [slow for fast, slow in self.beyond_noise if fast == policy] for policy in POLICIES
             }
-            gaps = "; ".join(
-                f"{fast} is faster than {listing(slow)}" for fast, slow in beaten.items() if slow
-            )
+            gaps = "; ".join(f"{fast} is faster than {listed(slow)}" for fast, slow in beaten.items() if slow)
             verdict = f"Beyond the noise: **{gaps}**. No other difference exceeds it."
         else:
             verdict = "**No difference between two policies exceeds the noise.**"

@@ -7,12 +7,13 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import NDArray
 
+from arise_core.charts.findings import listed
 from arise_core.charts.style import STATUS_LABELS
 from arise_core.engine.chance import DecoyLists
 from arise_core.engine.loop import Loop
 from arise_core.engine.sampling import tilt
 from arise_core.lessons import world
-from arise_core.lessons.panels import BAD, GOOD, MUTED, Panel, listing
+from arise_core.lessons.panels import BAD, GOOD, MUTED, Panel
 from arise_core.oracles.simulated import Simulation
 from arise_core.stats import poisson_binomial
 from arise_core.stats.interval import clopper_pearson, thinned_hits
@@ -54,7 +55,7 @@ class Checks:
             "a random list could hold this many of its genes (check 3)",
         )
         failed = [fault for fault, holds in zip(faults, self.holding, strict=True) if not holds]
-        why = listing(failed) or "all three checks hold"
+        why = listed(failed) or "all three checks hold"
         return f"{PATHWAY} is **{STATUS_LABELS[self.status].lower()}**: {why}."
 
     def panels(self) -> list[Panel]:

@@ -51,7 +51,7 @@ def test_hostile_names_stay_text_on_the_pages_and_in_every_download(server, page
     page.get_by_role("tab", name="Table").click()
     grid = page.get_by_test_id("stDataFrame")
     expect(grid.locator("td", has_text="Part of up")).to_be_attached()
-    row = run.results["pathway"].tolist().index("UP") * 35
+    row = run.results["pathway"].tolist().index("UP") * 33
     grid.hover(position={"x": 35, "y": 52 + row})
     grid.click(position={"x": 35, "y": 52 + row}, delay=100)
     expect(page.get_by_role("heading", name="is enriched")).to_contain_text("<img src=x onerror=")

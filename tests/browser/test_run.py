@@ -21,9 +21,10 @@ def centre(locator):
 
 
 def test_charts_follow_the_controls_in_place_and_lead_to_explanations(server, page):
-    run = planted_run(4)
-    page.goto(f"{server.url}/run?run={server.add_run(run.at(5))}")
-    wait_for_round(page, 5)
+    run = planted_run(6)
+    first = len(run.rounds) - 2
+    page.goto(f"{server.url}/run?run={server.add_run(run.at(first))}")
+    wait_for_round(page, first)
     for part in ("controls", "graph", "intervals", "weights"):
         expect(page.locator(f".st-key-run-{part}")).to_be_in_viewport(ratio=1)
 
@@ -39,7 +40,7 @@ def test_charts_follow_the_controls_in_place_and_lead_to_explanations(server, pa
     nodes = page.evaluate_handle("[...document.querySelectorAll('.main-svg, input[type=range]')]")
 
     page.get_by_role("button", name="Step").click()
-    wait_for_round(page, 6)
+    wait_for_round(page, first + 1)
     page.get_by_role("slider").fill("2")
     wait_for_round(page, 2)
     asked = run.study.family.names[run.study.family.index[run.rounds[1].arm]]
@@ -50,7 +51,6 @@ def test_charts_follow_the_controls_in_place_and_lead_to_explanations(server, pa
     assert nodes.evaluate("nodes => nodes.every(node => node.isConnected)")
     assert page.evaluate(ZOOM) == zoomed
 
-    page.locator(GRAPH).hover()
     page.get_by_role("button", name="Reset zoom").click()
     page.wait_for_function(f"{ZOOM}[0] === {whole[0]}")
     with page.expect_download() as saved:

@@ -63,5 +63,5 @@ def test_a_near_miss_has_genes_in_the_list():
 
 def test_the_comparison_accounts_for_every_classical_hit():
     assert comparison_summary(small_runs.planted()).startswith(
-        "A classical test lists 3 pathways. ARISE calls 2 of them, groups 1 under a call, and leaves 0"
+        "A classical test lists 3 pathways. ARISE calls 2 of them and groups 1 under a call. It adds"
     )

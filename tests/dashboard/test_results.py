@@ -24,6 +24,14 @@ def test_the_table_groups_covered_pathways_and_names_the_condition():
     assert "No tested pathway" in app.text_input[0].input("(no such").run().info[0].value
 
 
+def test_many_covered_pathways_do_not_bury_the_calls(monkeypatch):
+    monkeypatch.setattr("arise_core.dashboard.results.table._MOST_COVERED_AT_FIRST", 0)
+    app = open_page("results", small_runs.planted())
+    table = app.dataframe[0].value
+    assert dict(zip(table["Pathway"], table["Covers"].fillna(0), strict=True)) == {MARKUP: 1, FORMULA: 0}
+    assert len(app.segmented_control[0].set_value("All significant").run().dataframe[0].value) == 3
+
+
 @pytest.mark.parametrize(
     ("words", "found"),
     [("g10", {"UP", "PART"}), ("ID3", {"DOWN"}), ("part g10", {"PART"}), ("[", {"UP"}), ("x y z", set())],

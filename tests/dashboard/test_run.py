@@ -5,11 +5,12 @@ from dataclasses import replace
 import pytest
 import streamlit as st
 
-from arise_core.dashboard.run.panels import spending, story_panel
+from arise_core.dashboard.run.panels import spending, story_panel, tally_panel
 from arise_core.dashboard.run.playback import SPEEDS, Playback
 from arise_core.dashboard.workspace import Workspace
 from tests.charts.live_runs import Scripted, planted_loop, planted_run, played
 from tests.dashboard.app import open_page
+from tests.dashboard.tables import lasting_loop
 
 
 def open_run(run):
@@ -125,3 +126,21 @@ def test_a_run_with_nothing_to_ask_says_why():
     assert "nothing to ask" in app.subheader[0].value
     assert any("60 genes were tested against 60 pathways" in text.value for text in app.markdown)
     assert [button.key for button in app.button] == ["run-results", "run-data"]
+
+
+def test_a_run_out_of_rounds_goes_on_and_reopens_with_its_new_limit():
+    short = lasting_loop(4).finish()
+    app, worker = open_run(short)
+    worker.delay = 0
+    app.button(key="more-rounds").click().run()
+    worker.wait()
+    reopened = Workspace().store.open(worker.id)[0]
+    assert reopened.study.settings.rounds == 54
+    assert len(reopened.rounds) > 4 and reopened.rounds == worker.run.rounds
+    assert [each.answer for each in reopened.rounds[:4]] == [each.answer for each in short.rounds]
+    assert len(reopened.ledger.having("open")) < len(short.ledger.having("open"))
+
+
+def test_the_published_method_claims_no_third_check():
+    assert "All three checks hold" in tally_panel(planted_run())
+    assert "All three checks hold" not in tally_panel(planted_loop(method="paper").run)

@@ -8,6 +8,7 @@ import pytest
 
 from arise_core.dashboard import limits
 from arise_core.dashboard.workspace import Workspace
+from arise_core.engine import analysis
 from arise_core.engine.loop import Loop
 from arise_core.errors import AriseError, OracleError, Stopped
 from tests.dashboard.tables import lasting_loop
@@ -196,3 +197,20 @@ def test_saved_runs_rounds_and_disk_are_bounded(add, classroom):
     classroom(disk_bytes=2.5 * sum(path.stat().st_size for path in Workspace("cy").folder.rglob("*")))
     add(visitor="eve")
     assert remaining() == ["cy"]
+
+
+def test_a_prepared_run_plays_no_round_and_is_rebuilt_only_once(whole, monkeypatch):
+    rebuilt, began, resume = [], Event(), analysis.resume
+
+    def watched(run, oracle):
+        rebuilt.append(len(run.rounds))
+        began.set()
+        return resume(run, oracle)
+
+    monkeypatch.setattr(analysis, "resume", watched)
+    worker = Workspace().add(whole.at(5))
+    worker.prepare()
+    assert began.wait(60) and (worker.state, len(worker.run.rounds)) == ("paused", 5)
+    worker.run_to_end()
+    worker.wait()
+    assert rebuilt == [5] and worker.run.rounds == whole.rounds

@@ -108,6 +108,7 @@ export default async function ({ data, parentElement, setTriggerValue }) {
   const chart = (parentElement.ariseChart ??= new Chart(parentElement));
   chart.input = data;
   chart.send = setTriggerValue;
+  chart.frame.classList.toggle("tight", data.tight);
   chart.frame.style.height = `${data.height}px`;
   await loading;
   drawSoon(chart);

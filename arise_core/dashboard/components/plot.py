@@ -22,12 +22,15 @@ def load_scripts() -> None:
     _plot(key="plot-library", data={"library": _LIBRARY})
 
 
-def live_plot(figure: Any, *, key: str, height: int, filename: str = "figure") -> Any:
+def live_plot(figure: Any, *, key: str, height: int, filename: str = "figure", tight: bool = False) -> Any:
     """Draw a Plotly figure, or its dict, and return the `customdata` of a point just clicked, or None.
 
     The zoom lasts until `layout.uirevision` changes. An annotation with `captureevents` and a `name` can be
     clicked too, and gives that name. The buttons save `filename`.svg and `filename`.png.
+    They share the line of a title that sits `tight` on the figure.
     """
     drawn = figure if isinstance(figure, dict) else figure.to_plotly_json()
     data = {"library": _LIBRARY, "figure": to_json_plotly(drawn), "height": height, "filename": filename}
-    return _plot(key=key, data=data, height=height, on_clicked_change=lambda: None).get("clicked")
+    return _plot(key=key, data=data | {"tight": tight}, height=height, on_clicked_change=lambda: None).get(
+        "clicked"
+    )

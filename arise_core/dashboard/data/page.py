@@ -56,7 +56,7 @@ def _landing() -> None:
         st.rerun()
 
     st.subheader("Or try an example")
-    # Imported here, so that the top of the page shows while pandas loads.
+    # Imported here, so that the top of the page never waits for pandas.
     from arise_core.dashboard.data.examples import example_cards
 
     example_cards(look=open_example)

@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from arise_core.charts.volcano import volcano
+from arise_core.dashboard.components import live_plot, load_scripts
 from arise_core.dashboard.data.form import Form
 from arise_core.dashboard.data.questions import guess_controls
 from arise_core.dashboard.text import is_dark, plain
@@ -41,8 +42,9 @@ def show(found: Inspection, form: Form) -> None:
                 f"A plain list has no fold changes to plot. It starts: {plain(', '.join(genes.genes[:30]))}"
             )
         else:
-            options = {"displaylogo": False, "modeBarButtons": [["toImage", "resetScale2d"]]}
-            st.plotly_chart(figure, theme=None, height=380, config=options, key="data.volcano")
+            load_scripts()
+            figure.update_layout(uirevision=f"{genes.source} {genes.reading} {genes.up[:1]}")
+            live_plot(figure, key="data-volcano", height=380, filename="arise-volcano")
             st.caption(
                 f"Chosen: {plain(genes.selection)}. Check that a gene you know is on the side you expect.",
                 help="Each dot is a gene; where dots coincide, the strongest is drawn. A diamond is off "

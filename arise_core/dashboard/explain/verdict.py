@@ -101,7 +101,9 @@ def checks(run: Run, explanation: Explanation) -> list[Check]:
         ),
     ]
     if not row["plays"] and not row["times_named"]:
-        answers = [check._replace(badge=":gray-badge[Not asked]", words=why_not) for check in answers]
+        answers = [
+            check._replace(badge=":gray-badge[Not asked]", figure="", words=why_not) for check in answers
+        ]
     elif row["status"] == "covered" or (row["status"] == "open" and not run.finished):
         pending = ":gray-badge[Not needed]" if row["status"] == "covered" else ":gray-badge[Not yet]"
         answers = [check._replace(badge=pending) if check.badge == _FAILS else check for check in answers]

@@ -11,7 +11,7 @@ from arise_core.charts.guide import FIGURES, status_meanings
 from arise_core.charts.style import STATUS_COLOURS, STATUS_LABELS
 from arise_core.dashboard import session
 from arise_core.dashboard.components import live_plot, load_scripts
-from arise_core.dashboard.text import run_header
+from arise_core.dashboard.more_rounds import header_with_more_rounds
 from arise_core.dashboard.worker import Worker
 from arise_core.engine.run import Run
 
@@ -20,11 +20,12 @@ if TYPE_CHECKING:
 
 P_FORMAT = "%.2g"
 _STYLE = """<style>
-.arise-plot .arise-plot-tools { opacity: 1; }
 .st-key-methods code { font: inherit; font-size: 0.95rem; }
 .st-key-methods pre { font-family: inherit; }
 </style>"""
 _MOST_ROWS_IN_VIEW = 14
+# Streamlit's own, at the theme's font size.
+_ROW_PIXELS = 33
 
 
 def open_run() -> Run:
@@ -34,7 +35,7 @@ def open_run() -> Run:
     active, run = worker.active, worker.run
     load_scripts()
     st.html(_STYLE)
-    run_header(run)
+    header_with_more_rounds(worker, run)
     if not run.finished:
         st.fragment(_unfinished, run_every=1 if active else None)(worker, run, active)
     return run
@@ -73,7 +74,7 @@ def status_cells(statuses: pd.Series) -> list[list[str]]:
 
 
 def table_height(rows: int) -> int:
-    return 35 * (min(rows, _MOST_ROWS_IN_VIEW) + 1) + 2
+    return _ROW_PIXELS * (min(rows, _MOST_ROWS_IN_VIEW) + 1) + 2
 
 
 def pathway_table(

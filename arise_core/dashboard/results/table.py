@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from arise_core.charts import findings
-from arise_core.charts.guide import COLUMNS
+from arise_core.charts.guide import COLUMNS, ordering
 from arise_core.charts.style import direction_label
 from arise_core.dashboard.results.downloads import tsv_button
 from arise_core.dashboard.results.parts import P_FORMAT, file_stem, pathway_table, status_cells
@@ -15,7 +15,10 @@ from arise_core.engine.run import Run
 from arise_core.exports.tables import results_tsv
 from arise_core.inputs.options import counted
 
-_ALL, _MISSES = "All tested", "Nearest misses"
+_CALLS, _SIGNIFICANT, _ALL, _MISSES = "Enriched", "All significant", "All tested", "Nearest misses"
+# With more covered pathways than this, the first call's own could fill the screen.
+_MOST_COVERED_AT_FIRST = 10
+_COVERS = "How many other significant pathways are mostly made of this call's genes."
 
 
 def render(run: Run) -> None:
@@ -30,7 +33,7 @@ def render(run: Run) -> None:
         view = st.segmented_control(
             "Show",
             list(views),
-            default=next(iter(views)),
+            default=_first_view(run, views),
             required=True,
             disabled=bool(words),
             label_visibility="collapsed",
@@ -41,10 +44,14 @@ def render(run: Run) -> None:
         return
     show(run, rows, "pathways")
     note = f"{len(rows):,} of {counted(len(run.results), 'pathway')}."
-    if rows["rank_score"].notna().any() and (words or view != _MISSES):
-        note += " Calls come first, ordered by how high their genes stand in your whole table."
+    if words or view != _MISSES:
+        note += f" {ordering(run)}"
+    if findings.has_directions(run):
+        note += " Fold and q-value are for the direction shown."
     if rows["nested"].any():
         note += " ↳ marks a covered pathway: significant too, and mostly the genes of the call above it."
+    elif view == _CALLS and not words and (run.results["status"] == "covered").any():
+        note += f" “{_SIGNIFICANT}” shows the pathways that each call covers."
     if view == _MISSES and not words:
         note += " None of them is significant, and a random list has nearest misses too."
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
@@ -53,10 +60,15 @@ def render(run: Run) -> None:
 
 
 def _views(run: Run) -> dict[str, pd.DataFrame]:
-    views = {"Significant": findings.significant(run), "Calls only": findings.calls(run)}
-    if views["Significant"].empty:
+    views = {_CALLS: findings.calls(run), _SIGNIFICANT: findings.significant(run)}
+    if views[_SIGNIFICANT].empty:
         views = {_MISSES: findings.nearest_misses(run)}
     return {name: rows for name, rows in views.items() if len(rows)} | {_ALL: run.results}
+
+
+def _first_view(run: Run, views: dict[str, pd.DataFrame]) -> str:
+    few_covered = (run.results["status"] == "covered").sum() <= _MOST_COVERED_AT_FIRST
+    return _SIGNIFICANT if _SIGNIFICANT in views and few_covered else next(iter(views))
 
 
 def search(run: Run, text: str) -> pd.DataFrame:
@@ -76,10 +88,12 @@ def search(run: Run, text: str) -> pd.DataFrame:
 def show(run: Run, rows: pd.DataFrame, key: str) -> None:
     """`rows` are from `findings.grouped`."""
     number, text = st.column_config.NumberColumn, st.column_config.TextColumn
+    covers = rows["pathway"].map(run.results["covered_by"].value_counts())
     cells = pd.DataFrame(
         {
             "Pathway": rows["name"].mask(rows["nested"], "\u2003↳ " + rows["name"]),
             "Status": status_cells(rows["status"]),
+            "Covers": covers,
             "Direction": [direction_label(way, run.study.genes.conditions) for way in rows["direction"]],
             "Genes": rows["overlap"],
             "of": rows["set_size"],
@@ -90,13 +104,19 @@ def show(run: Run, rows: pd.DataFrame, key: str) -> None:
         }
     )
     columns = {
-        "Pathway": text(width=300),
+        "Pathway": text(width=_name_width(cells["Pathway"])),
+        "Covers": number(help=_COVERS, format="%d", width=65) if covers.notna().any() else None,
         "Direction": text(help=COLUMNS["direction"]) if findings.has_directions(run) else None,
         "Genes": number(help=COLUMNS["overlap"], width=60),
         "of": number(help=COLUMNS["set_size"], width=50),
         "Fold": number(help=f"Fold enrichment. {COLUMNS['fold_enrichment']}", format="%.1f", width=55),
         "q-value": number(help=COLUMNS["q_list"], format=P_FORMAT, width=90),
         "Classical q": number(help=COLUMNS["q_classical"], format=P_FORMAT, width=90),
-        "Beside the classical test": text(help=COLUMNS["versus_classical"]),
+        "Beside the classical test": text(help=COLUMNS["versus_classical"], width=350),
     }
     pathway_table(run, cells, rows["pathway"].tolist(), columns, key)
+
+
+def _name_width(names: pd.Series) -> int:
+    """Pixels for nine names in ten: Reactome's are twice as long as Hallmark's."""
+    return int(min(max(7 * names.str.len().quantile(0.9), 240), 400))

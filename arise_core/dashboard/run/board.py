@@ -34,7 +34,9 @@ def board(view: Run, last_round: int) -> str | None:
 
     def chart(name: str, title: str, explanation: str, figure: dict, height: int) -> str | None:
         st.markdown(f"**{title}**", help=explanation)
-        return live_plot(figure, key=f"run-{name}", height=height, filename=f"{name}-round-{number}")
+        return live_plot(
+            figure, key=f"run-{name}", height=height, filename=f"{name}-round-{number}", tight=True
+        )
 
     left, middle, right = st.container(key="run-board").columns([36, 34, 30], border=True, gap="xsmall")
     with left, st.container(gap=None):

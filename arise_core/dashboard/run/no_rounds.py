@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from arise_core.charts.narration import counted
 from arise_core.dashboard.session import go
 from arise_core.dashboard.text import plain
 from arise_core.engine.run import Run
+from arise_core.inputs.options import counted
 
 _NEAREST = 3
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from arise_core.charts.narration import counted
 from arise_core.dashboard.components import live_panel, load_scripts
 from arise_core.dashboard.data.oracle_panel import resume_panel
+from arise_core.dashboard.more_rounds import header_with_more_rounds
 from arise_core.dashboard.run.board import board
 from arise_core.dashboard.run.controls import controls
 from arise_core.dashboard.run.no_rounds import explain_no_rounds
@@ -16,6 +16,7 @@ from arise_core.dashboard.run.playback import Playback
 from arise_core.dashboard.session import go, require_run
 from arise_core.dashboard.text import plain, run_header
 from arise_core.engine.run import Run
+from arise_core.inputs.options import counted
 
 _PLAYBACK = "run.playback"
 _POLL_SECONDS = 0.25
@@ -40,6 +41,7 @@ def render() -> None:
     seconds = _POLL_SECONDS_FOR_A_MODEL if run.study.oracle.is_language_model else _POLL_SECONDS
     with st.container(key="run-page"):
         st.fragment(_live, run_every=seconds if polling else None)(playback, polling)
+    worker.prepare()
 
 
 def _live(playback: Playback, polling: bool) -> None:
@@ -53,7 +55,7 @@ def _live(playback: Playback, polling: bool) -> None:
     with st.container(gap="xsmall"):
         _title_row(playback, run)
         with st.container(gap="xsmall"):
-            run_header(run)
+            header_with_more_rounds(worker, run)
             if worker.message and not moving:
                 st.warning(plain(worker.message), icon=":material/pause_circle:")
                 resume_panel(worker)

@@ -7,11 +7,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from pydantic import ValidationError
 
+from arise_core.charts.guide import status_meanings
 from arise_core.charts.live_figure import percent
-from arise_core.charts.narration import counted, tell
-from arise_core.charts.style import EXPERT_COLOURS, STATUS_COLOURS, STATUS_LABELS, STATUS_MEANINGS
+from arise_core.charts.narration import tell
+from arise_core.charts.style import EXPERT_COLOURS, STATUS_COLOURS, STATUS_LABELS
 from arise_core.engine.record import Status
 from arise_core.engine.run import Run
+from arise_core.inputs.options import counted
 from arise_core.oracles.language.config import ModelConfig
 
 _TEMPLATES = Environment(
@@ -26,7 +28,6 @@ _TEMPLATES.filters |= {"percent": percent, "counted": counted}
 _TEMPLATES.globals |= {
     "status_colours": STATUS_COLOURS,
     "status_labels": STATUS_LABELS,
-    "status_meanings": STATUS_MEANINGS,
     "expert_colours": EXPERT_COLOURS,
 }
 
@@ -46,7 +47,13 @@ def story_panel(run: Run) -> Markup:
 def tally_panel(run: Run) -> Markup:
     statuses: tuple[Status, ...] = ("enriched", "covered", "unconfirmed", "open")
     counts = {status: len(run.ledger.having(status)) for status in statuses}
-    return _render("tally.html", counts=counts, settings=run.study.settings, figures=spending(run))
+    return _render(
+        "tally.html",
+        counts=counts,
+        meanings=status_meanings(run),
+        settings=run.study.settings,
+        figures=spending(run),
+    )
 
 
 def _model_config(run: Run) -> ModelConfig | None:
