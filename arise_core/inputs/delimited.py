@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 
 import pyarrow as pa
@@ -147,7 +148,7 @@ def _rejoin_names(source: str, layout: Layout, rows: list[list[str]]) -> Layout:
             f"{source} is separated by spaces, and its header has {len(layout.names)} words for {width} "
             f"columns. {SAVE_AS_TABLE}"
         )
-    return Layout(names, layout.start, True, layout.titles)
+    return replace(layout, names=names)
 
 
 def _split_regular(body: bytes, separator: str, width: int) -> list[pa.Array] | None:

@@ -1,11 +1,12 @@
 """Tables that stack several clusters or comparisons."""
 
-import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from arise_core.errors import ChoiceNeeded
+from arise_core.inputs.flags import is_verdict
 from arise_core.inputs.headers import STATISTICS
 from arise_core.inputs.layout import STACKED
 from arise_core.inputs.options import Findings, Options, pick
@@ -14,26 +15,17 @@ from arise_core.inputs.table import Column, Table
 ALL_ROWS = "all rows"
 _MOST_GROUPS = 1000
 _COMPARISON = r"^(?:contrast|comparison|coef(?:ficient)?|sample [12]|term|label)s?(?: name| id)?$"
+_ANNOTATION = r"^(?:gene )?(?:chr(?:om(?:osome)?)?(?: name)?|seqnames?|strand|biotype)$"
 _GROUP = (
-    r"^(?:seurat |cell )?(?:cluster|group|ident|cell ?type|celltype|leiden|louvain|condition|treatment|"
+    r"^(?:seurat |cell |sub ?)?(?:cell|day|stage|genotype|sex|dose|region|lineage|cluster|"
+    r"group|ident|cell ?type|celltype|leiden|louvain|condition|treatment|"
     r"tissue|time ?(?:point)?|cell ?line|dataset|assay|population|subset)s?(?: name| id| ?[12])?$"
 )
-_UP = re.compile(r"(?:sig\w*[ _.-]?)?(?:up(?:[ _.-]?regulated)?|increased?|induced|higher)", re.IGNORECASE)
-_DOWN = re.compile(
-    r"(?:sig\w*[ _.-]?)?(?:down(?:[ _.-]?regulated)?|dn|decreased?|repressed|lower)", re.IGNORECASE
-)
-
-
-def stated_directions(column: Column) -> np.ndarray | None:
-    """1, -1 or 0 for each row, if the column says "up" and "down"."""
-    if column.is_numeric or len(set(column.sample)) > 5:
-        return None
-    signs = {word: bool(_UP.fullmatch(word)) - bool(_DOWN.fullmatch(word)) for word in set(column.text)}
-    return np.array([signs[word] for word in column.text], dtype=float) if any(signs.values()) else None
 
 
 def choose_group(table: Table, gene_column: str, options: Options, findings: Findings) -> tuple[Table, bool]:
     """The rows of one group, and whether the `contrast` option was used to pick them."""
+    table = replace(table, columns=tuple(map(_filled_down, table.columns)))
     columns, repeats = _group_columns(table, table.column(gene_column), asked=options.group is not None)
     if not columns:
         if options.group is not None:
@@ -48,12 +40,16 @@ def choose_group(table: Table, gene_column: str, options: Options, findings: Fin
     choices = (*dict.fromkeys(labels.tolist()), *[ALL_ROWS] * (not repeats))
 
     has_wide_contrasts = (
-        sum(column.header.role == "effect" and column.is_numeric for column in table.columns) > 1
+        sum(c.header.role == "effect" and not c.header.qualified and c.is_numeric for c in table.columns) > 1
     )
     by_contrast = not has_wide_contrasts and all(column.header.says(_COMPARISON) for column in columns)
     option, what = ("contrast", "comparison") if by_contrast else ("group", "group")
     findings.offers[option] = choices
     wanted = options.group if options.group is not None or has_wide_contrasts else options.contrast
+    in_parts = len(columns) == 2 and not has_wide_contrasts and None not in (options.group, options.contrast)
+    if in_parts:
+        both = [options.group, options.contrast][:: -1 if columns[0].header.says(_COMPARISON) else 1]
+        wanted = " / ".join(map(str, both))
     if wanted is None and len(choices) - (not repeats) > 1:
         names = " and ".join(f'"{column.name}"' for column in columns)
         question = (
@@ -63,8 +59,20 @@ def choose_group(table: Table, gene_column: str, options: Options, findings: Fin
         raise ChoiceNeeded(question, option=option, choices=choices)
     chosen = choices[0] if wanted is None else pick(wanted, choices, what)
     findings.settle(option, what.capitalize(), chosen)
-    used_contrast = options.group is None and wanted is not None
+    used_contrast = in_parts or (options.group is None and wanted is not None)
     return table if chosen == ALL_ROWS else table.where(labels == chosen), used_contrast
+
+
+def _filled_down(column: Column) -> Column:
+    """Merged cells name a group in its first row only."""
+    if not column.header.says(f"{_COMPARISON}|{_GROUP}") or column.missing[0] or column.missing.mean() < 0.8:
+        return column
+    names = column.cells.filter(~column.missing)
+    # A volcano plot's labels are as sparse, but repeat or follow one another.
+    gaps = np.diff(np.flatnonzero(~column.missing), append=len(column.cells))
+    if len(names.unique()) < len(names) or np.median(gaps) < 3 or column.header.words == "label":
+        return column
+    return Column(column.name, names.take(np.cumsum(~column.missing) - 1))
 
 
 def _group_columns(table: Table, genes: Column, asked: bool) -> tuple[list[Column], bool]:
@@ -76,7 +84,9 @@ def _group_columns(table: Table, genes: Column, asked: bool) -> tuple[list[Colum
         and (column.header.role not in STATISTICS or not column.is_numeric)
         and (not column.is_numeric or column.is_whole or column.header.says(_GROUP))
         and len(set(column.sample)) <= max(2, 0.6 * len(column.sample))
-        and stated_directions(column) is None
+        and not column.header.says(_ANNOTATION)
+        and column.missing.mean() < 0.8
+        and not is_verdict(column)
     ]
     if not possible:
         return [], False
@@ -96,6 +106,8 @@ def _group_columns(table: Table, genes: Column, asked: bool) -> tuple[list[Colum
             # A mere annotation, such as a heat map's cluster, is scattered and never splits a gene.
             return across > 0.02 * len(ids) or in_blocks or asked, across > 0
         everywhere = len(ids) >= 0.6 * count * (len(ids) - repeated)
+        if in_blocks and across > max(10, 0.02 * len(ids), 10 * within):
+            return True, True
         return across > 0.1 * len(ids) and (in_blocks or (everywhere and within < 0.1 * across)), True
 
     named = [column for column in possible if column.header.says(f"{_COMPARISON}|{_GROUP}")]

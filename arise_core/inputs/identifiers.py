@@ -53,10 +53,13 @@ _SEVERAL_GENES = re.compile(r"\s*(?:///|[;,])\s*")
 _ONE_GENE_PARTS = re.compile(r"\s*(?://|[|()\[\]])\s*")
 _WRAPPED = re.compile(
     r"(\d+)(?:[.,]0+|_AT)"  # Entrez as a float, or as a custom array's probe set
-    r"|(?:GENE ?ID|ENTREZ|NCBIGENE)[:_] ?(\d+)|LOC(\d+)"
+    r"|(?:GENE ?ID|ENTREZ|NCBIGENE|HSA|MMU|RNO)[:_] ?(\d+)|LOC(\d+)"
     r"|(?:GENE[-:]|(?:GRCH3\d|HG\d\d|GRCM3\d|MM\d\d)[-_]+)(.+)"
+    r"|(.+)(?:-MRNA|__CHR\w+)"  # NanoString, and CEL-Seq pipelines
+    r"|.* GN=(\S+).*"  # a UniProt description
     r"|([A-Z]\d[A-Z\d]{3}\d(?:[A-Z][A-Z\d]{2}\d)?)[-.]\d+"  # a UniProt isoform
 )
+_PAIR = re.compile(r"([^_:/ ]+)[_:/ ]([^_:/ ]+)")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[, ]\d{3})+")
 _NUMBERED_COPY = re.compile(r"([A-Z].+)\.\d{1,2}")
 _SITE = re.compile(r"(.+?)[_-]P?[STYK]\d+")
@@ -114,6 +117,11 @@ class GeneIndex:
             return self._surest([part for part in parts if part])
         if wrapped := _WRAPPED.fullmatch(key):
             return self._rows.get(wrapped[wrapped.lastindex or 0], -1)
+        if pair := _PAIR.fullmatch(key):
+            # "TP53_7157" is a gene only because its halves agree: "CLUSTER_7157" is none.
+            first, second = (self._rows.get(half, -1) for half in pair.groups())
+            if self._genes[first] and self._genes[first] == self._genes[second]:
+                return min(first, second, key=self._matches.__getitem__)
         return self._respelled(key)
 
     def _surest(self, parts: list[str]) -> int:

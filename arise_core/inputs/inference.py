@@ -16,6 +16,8 @@ class Roles:
     statistic: Column | None = None
     p: Column | None = None
     padj: Column | None = None
+    # Whether `padj` holds the probability of a change, which is one minus a false discovery rate.
+    is_posterior: bool = False
 
     @property
     def columns(self) -> list[Column]:
@@ -52,6 +54,19 @@ def infer_p_values(roles: Roles, unknown: list[Column], given: set[str]) -> None
     roles.p = likely[0] if likely else None
 
 
+def infer_posterior(roles: Roles, unknown: list[Column]) -> None:
+    """NOISeq and EBSeq give the probability that a gene changed, which rises with the effect."""
+    if roles.p or roles.padj or not roles.effect:
+        return
+    effect = roles.effect.numbers
+    size = np.abs(effect if (effect < 0).any() or roles.effect.header.is_log else np.log(effect))
+    for column in unknown:
+        named = column.header.says(r"^(?:prob(?:ability)?|ppde)$") and shapes.is_probability(column)
+        if named and shapes.correlation(size, column.numbers) > 0 and np.nanmedian(column.numbers) > 0.01:
+            roles.padj, roles.is_posterior = column, True
+            return
+
+
 def _has_tiny_values(column: Column) -> bool:
     return bool(((column.numbers > 0) & (column.numbers < 1e-6)).any())
 
@@ -59,8 +74,10 @@ def _has_tiny_values(column: Column) -> bool:
 def infer_effect(table: Table, roles: Roles, unknown: list[Column]) -> None:
     tested = roles.p or roles.padj
     signed = [column for column in unknown if shapes.is_signed(column.numbers)]
-    if tested:
-        p = -np.abs(tested.numbers) if tested.header.is_log else tested.numbers
+    if {"m", "d"} <= {column.header.words for column in unknown} and table.named("prob"):
+        signed = [column for column in unknown if column.header.words == "m"]  # NOISeq's log2 ratio
+    elif tested:
+        p = -np.abs(tested.numbers) if shapes.is_log_of_p(tested) else tested.numbers
         fit = {column: shapes.follows_p(column.numbers, p) for column in signed}
         # Among hits alone the link to p is weak, and a lone signed column needs no proof.
         signed = [c for c in signed if fit[c] > 0.1 or (len(signed) == 1 and fit[c] > -0.2)]

@@ -2,23 +2,29 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from arise_core.errors import InputError
+from arise_core.inputs.flags import direction_in
 from arise_core.inputs.headers import STATISTICS, read_header
 from arise_core.inputs.identifiers import gene_index
 from arise_core.inputs.numbers import MISSING, is_number, is_text
 from arise_core.inputs.options import counted
+from arise_core.inputs.species import ensembl_species
 from arise_core.inputs.table import Column, Table, make_columns, text_array
 
 HEAD_ROWS = 300
 STACKED = "stacked table"
+SECTION = "section heading"
+DIRECTION = "up or down heading"
 _LIST_HEADING = re.compile(r"x|v\d|var\d|list|degs?|hits?|(up|down)( ?regulated)?|background|universe|value")
+_FIRST_HALF = re.compile(r"(?i)adj(?:usted|\.)?|corrected|fdr|bh|-? ?log ?(?:2|10)?")
 
 Row = Sequence[str]
 
@@ -31,6 +37,8 @@ class Layout:
     start: int
     has_header: bool
     titles: int
+    # The last title, which may be the heading of the table's first section.
+    heading: str = ""
 
 
 def is_comment(cell: str) -> bool:
@@ -46,7 +54,11 @@ def is_heading(cell: str) -> bool:
 
 
 def _is_symbol(cell: str) -> bool:
-    return gene_index("human").map([cell]).genes[0] == cell.upper()
+    return bool(cell) and gene_index("human").map([cell]).genes[0] == cell.upper()
+
+
+def _is_gene(cell: str) -> bool:
+    return _is_symbol(cell) or bool(ensembl_species([cell]))
 
 
 def find_layout(rows: Sequence[Row]) -> Layout:
@@ -68,10 +80,13 @@ def find_layout(rows: Sequence[Row]) -> Layout:
     names = _aligned([rows[header][0].lstrip("# "), *rows[header][1:]], body, numeric, width)
     above = [rows[n] for n in filled if n < header]
     if above:
-        names = _with_spanning_labels(names, above[-1])
+        names = _with_spanning_labels(_with_first_halves(names, above[-1]), above[-1])
     # Rows of units or column types may follow the header.
     start = next((n for n in plain if n > header and not _is_wording(rows[n], numeric)), header + 1)
-    return Layout(names, start, True, len(above))
+    if below := [rows[n] for n in plain if header < n < start]:
+        names = _with_sublabels(names, below[0], numeric)
+    lone = [rows[n][0] for n in filled if n < start and n != header and not any(rows[n][1:])]
+    return Layout(names, start, True, len(above), lone[-1] if lone else "")
 
 
 def _holds_numbers(cells: list[str]) -> bool:
@@ -97,7 +112,13 @@ def _header_over_numbers(rows: Sequence[Row], filled: list[int], numeric: list[i
             known = sum(read_header(name).role != "unknown" for name in names if len(name) < 80)
             spans = len(names) >= (len(numeric) + 1) // 2 and (known or not is_comment(row[0]))
             lone_title = len(names) == 1 and row[0] and read_header(row[0]).label
-            if spans and not lone_title and (known, len(names)) >= best_score and (known or not data_rows):
+            is_gene = not known and _is_gene(row[0]) and len(row) == len(rows[filled[-1]])
+            if (
+                spans
+                and not (lone_title or is_gene)
+                and (known, len(names)) >= best_score
+                and (known or not data_rows)
+            ):
                 best, best_score = n, (known, len(names))
         elif sum(is_number(row[j]) for j in numeric if j < len(row)) > len(numeric) / 2:
             data_rows += 1
@@ -121,7 +142,7 @@ def _header_over_text(rows: Sequence[Row], plain: list[int], body: list[Row]) ->
 def _starts_data(row: Row, numeric: list[int], width: int) -> bool:
     if any(is_number(row[j]) for j in numeric if j < len(row)):
         return len(row) >= width or len(row) > 2
-    return len(row) >= width and " " not in row[0] and not _is_wording(row, numeric)
+    return len(row) >= width and " " not in row[0] and (_is_gene(row[0]) or not _is_wording(row, numeric))
 
 
 def _aligned(names: list[str], body: list[Row], numeric: list[int], width: int) -> list[str]:
@@ -141,6 +162,27 @@ def _aligned(names: list[str], body: list[Row], numeric: list[int], width: int) 
 
 def _whole(body: list[Row], j: int) -> bool:
     return all(row[j].isdigit() or row[j] in MISSING for row in body if j < len(row))
+
+
+def _with_first_halves(names: list[str], above: Row) -> list[str]:
+    """A name may be broken over two rows: "Adjusted" above "p-value"."""
+    if len(above) != len(names) or sum(map(bool, above)) < 2:
+        return names
+    return [
+        f"{top} {name}" if _FIRST_HALF.fullmatch(top) else name
+        for top, name in zip(above, names, strict=True)
+    ]
+
+
+def _with_sublabels(names: list[str], below: Row, numeric: list[int]) -> list[str]:
+    """A name may span the columns that the row below tells apart: "log2FC" above "6 h" and "24 h"."""
+    if len(below) != len(names) or not any(j < len(names) and below[j] and not names[j] for j in numeric):
+        return names
+    top, joined = "", []
+    for name, label in zip(names, below, strict=True):
+        top = name or top
+        joined.append(f"{top} {label}".strip() if label else name)
+    return joined
 
 
 def _with_spanning_labels(names: list[str], above: Row) -> list[str]:
@@ -165,8 +207,13 @@ def assemble(source: str, layout: Layout, arrays: Sequence[pa.Array], form: str)
     first, count = columns[used[0]], np.sum(filled, axis=0)
     keep = count > 0
     keep &= ~(pc.starts_with(first.cells, "#").to_numpy(zero_copy_only=False) & ~first.missing)
+    headings = np.zeros(len(keep), dtype=bool)
     if len(used) > 1:
-        keep &= ~((count == 1) & pc.match_substring(first.cells, " ").to_numpy(zero_copy_only=False))
+        lone = np.flatnonzero(keep & (count == 1) & ~first.missing)
+        headings[lone] = [
+            " " in cell or direction_in(cell) != 0 for cell in first.cells.take(lone).to_pylist()
+        ]
+        keep &= ~headings
     kept = [columns[j] for j in used]
     if any(column.is_numeric for column in kept[:20]):
         for row in np.flatnonzero(keep)[::-1][:20]:
@@ -183,10 +230,24 @@ def assemble(source: str, layout: Layout, arrays: Sequence[pa.Array], form: str)
             kept.append(Column(STACKED, text_array([f"table {n + 1}" for n in np.cumsum(again)])))
     if not keep.any():
         raise no_rows(source)
+    kept += _section_columns(layout.heading, first, headings, keep)
     notes = [f"Skipped {counted(layout.titles, 'title or comment row')} above the table."] * bool(
         layout.titles
     )
     return Table(source, tuple(kept), form, layout.has_header, tuple(notes)).where(keep)
+
+
+def _section_columns(title: str, first: Column, headings: np.ndarray, keep: np.ndarray) -> Iterator[Column]:
+    """The heading that each row stands under. Directions and topics nest, so each kind has a column."""
+    rows, texts = np.flatnonzero(headings), first.cells.filter(headings).to_pylist()
+    has_direction = np.array([direction_in(text) != 0 for text in texts], dtype=bool)
+    for name, own in [(SECTION, ~has_direction), (DIRECTION, has_direction)]:
+        if not own.any():
+            continue
+        section = np.searchsorted(rows[own], np.arange(len(keep)))
+        if np.ptp(section[keep]):
+            labels = [title or "first section", *compress(texts, own)]
+            yield Column(name, text_array(labels).take(section))
 
 
 def no_rows(source: str) -> InputError:

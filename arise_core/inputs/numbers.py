@@ -9,7 +9,22 @@ import pyarrow.compute as pc
 _MISSING_WORDS = ["na", "n/a", "n.a.", "nan", "-nan", "null", "none", "<na>", "nd", "n.d.", "missing"]
 _SPREADSHEET_ERRORS = ["#N/A", "#NV", "#NUM!", "#VALUE!", "#DIV/0!", "#NAME?", "#REF!", "#NULL!"]
 MISSING = frozenset(
-    ["", "-", "--", "---", "–", "—", ".", "?", "NaN", "\\N", *_SPREADSHEET_ERRORS]
+    [
+        "",
+        "-",
+        "--",
+        "---",
+        "–",
+        "—",
+        ".",
+        "?",
+        "NaN",
+        "\\N",
+        "1.#QNAN",
+        "-1.#IND",
+        "NA_real_",
+        *_SPREADSHEET_ERRORS,
+    ]
     + [spelled(word) for word in _MISSING_WORDS for spelled in (str.lower, str.upper, str.title)]
 )
 _MISSING_ARRAY = pa.array(sorted(MISSING))
@@ -17,16 +32,22 @@ _MISSING_ARRAY = pa.array(sorted(MISSING))
 _PLAIN = r"[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?|inf(?:inity)?)"
 _GROUPED = r"[+-]?[1-9]\d{0,2}(?:[,.'’\xa0\u202f ]\d{3})+(?:[.,]\d+)?"
 _NUMBER = re.compile(rf"{_PLAIN}|[+-]?\d*,\d+(?:e[+-]?\d+)?|{_GROUPED}", re.IGNORECASE | re.ASCII)
-_SIGNS = str.maketrans("−–‐‑⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-----0123456789")
+_SIGNS = str.maketrans("−–‐‑⁻－．⁰¹²³⁴⁵⁶⁷⁸⁹０１２３４５６７８９", "------." + "0123456789" * 2)
 _TIMES_TEN = re.compile(r"\s*[x×*·]\s*10\^?(?=[+-]?\d)")
+# What journals put around a number: "p = 0.01", "2.5-fold", "1.2 ± 0.3", "1.2 (0.9, 1.5)".
+_WORDING = re.compile(
+    r"^[pPqQ] ?(?=[=<>≤])|(?<=\d)(?: ?[x×]|[ -]fold| ?(?:±|\+/-).*| [(\[][-\d][^a-z]*[)\]])$"
+)
 _FORMULA = re.compile(r'="(.*)"')
+_WORD = re.compile(r"[^\W\d_](?! ?[=<>≤])")
 _SURELY_DECIMAL_COMMA = r"^-?0,\d"
 _COMMA_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 
 
 def _plain(cell: str) -> str:
     """Without typography: "< 2.2 × 10⁻¹⁶ ***" becomes "2.2e-16"."""
-    cell = _FORMULA.sub(r"\1", cell).translate(_SIGNS).replace("∞", "inf")
+    cell = _FORMULA.sub(r"\1", cell).translate(_SIGNS).replace("∞", "inf").replace("1.#INF", "inf")
+    cell = _WORDING.sub("", cell)
     cell = _TIMES_TEN.sub("e", cell.lstrip("<>≤≥=' ").rstrip("*% "))
     if cell.endswith("-"):
         return "-" + cell[:-1]
@@ -34,7 +55,7 @@ def _plain(cell: str) -> str:
 
 
 def is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell) or (not cell[:1].isalpha() and _NUMBER.fullmatch(_plain(cell))))
+    return bool(_NUMBER.fullmatch(cell) or (not _WORD.match(cell) and _NUMBER.fullmatch(_plain(cell))))
 
 
 def is_text(cell: str) -> bool:

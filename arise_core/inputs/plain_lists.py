@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from arise_core.errors import InputError
 from arise_core.inputs.excel_dates import symbols_behind_date
+from arise_core.inputs.flags import direction_in
 from arise_core.inputs.identifiers import gene_index
-from arise_core.inputs.layout import is_comment, is_heading, no_rows
+from arise_core.inputs.layout import DIRECTION, is_comment, is_heading, no_rows
 from arise_core.inputs.numbers import is_number
 from arise_core.inputs.options import listed
 from arise_core.inputs.sources import MAX_ROWS, SAVE_AS_TABLE, check_shape
@@ -15,7 +16,8 @@ from arise_core.inputs.table import Table, make_columns, text_array
 _MOST_HEADINGS = 500
 _BETWEEN_IDS = re.compile(r"[\s,;，、]+")
 # Numbering, bullets, a label such as "Genes:", and the brackets of a list printed by R or Python.
-_DECORATION = re.compile(r"^(?:\[\d+\]|\d+[.)]\s|[-*•]\s|c\(|[\[{]|[A-Za-z ]{2,30}:\s)|[\]}]$|(?<=[\"'])\)$")
+_DECORATION = re.compile(r"^(?:\[\d+\]|\d+[.)]\s|[-*•]\s|c\(|[\[{]|[A-Za-z -]{2,30}:\s)|[\]}]$|(?<=[\"'])\)$")
+_DIRECTION_HEADING = re.compile(r"(?i)(?:up|down)(?:[ _-]?regulated)?(?: genes)?(?: \(.*\))?:?")
 _ONE_ENTRY = re.compile(r"[^,;]*//[^,;]*|\S+ \([^()]*\)|\d{1,3}(?:,\d{3})+|\d+,0")
 
 
@@ -39,12 +41,20 @@ def read_list(source: str, text: str) -> Table:
     is_annotated = _is_annotated(lines[:100])
     ids: list[str] = []
     headings: list[str] = []
+    directions: list[str] = []
+    direction = ""
     for line in lines:
         entries = _entries(line)[: 1 if is_annotated else None]
-        if (not ids and _is_header(entries)) or _is_prose(line, entries):
+        label, colon, _ = line.partition(":")
+        is_alone = _DIRECTION_HEADING.fullmatch(line)
+        is_heading_line = is_alone or (not ids and _is_header(entries)) or _is_prose(line, entries)
+        if is_heading_line or (colon and " " in line):
+            direction = ("", "up", "down")[direction_in(label)] or direction
+        if is_heading_line:
             headings.append(line)
         else:
             ids += entries
+            directions += [direction] * len(entries)
         if len(ids) > MAX_ROWS:
             check_shape(source, len(ids), 1)
         if len(headings) > _MOST_HEADINGS:
@@ -55,7 +65,9 @@ def read_list(source: str, text: str) -> Table:
     if not ids:
         raise no_rows(source)
     notes = [f"Skipped as headings: {listed(headings, 3)}."] * bool(headings)
-    return Table(source, make_columns(["gene"], [text_array(ids)]), "list", False, tuple(notes))
+    cells = {"gene": ids, DIRECTION: directions} if set(directions) == {"up", "down"} else {"gene": ids}
+    columns = make_columns(list(cells), list(map(text_array, cells.values())))
+    return Table(source, columns, "list", False, tuple(notes))
 
 
 def _is_annotated(lines: list[str]) -> bool:

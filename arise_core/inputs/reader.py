@@ -74,8 +74,9 @@ def read(source: Source, options: Options, findings: Findings) -> GeneList:
         findings.notes.append("The table seems to hold hits only: it has almost no unchanged genes.")
 
     genes, unmapped = rank_genes(written_ids(table, gene_source), mapped, values, options, findings)
-    whole = not (values.is_plain or values.hits_only)
-    genes, added = settle_background(genes, whole, gene_source, options, findings)
+    # A few unmarked rows in a list of hits do not make it a whole table.
+    whole = values.listed.mean() < 0.7 if values.is_plain else not values.hits_only
+    genes, added = settle_background(genes, bool(whole), gene_source, options, findings)
     selection = choose(genes, values, len(genes) + len(added), options, findings)
     uncorrected = bool(roles.padj and roles.padj.header.role == "p" and not roles.p)
     if uncorrected:

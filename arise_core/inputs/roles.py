@@ -6,8 +6,9 @@ import numpy as np
 
 from arise_core.errors import ChoiceNeeded, InputError
 from arise_core.inputs import shapes
+from arise_core.inputs.flags import is_flag
 from arise_core.inputs.headers import read_header
-from arise_core.inputs.inference import Roles, infer_effect, infer_p_values, refuse_matrix
+from arise_core.inputs.inference import Roles, infer_effect, infer_p_values, infer_posterior, refuse_matrix
 from arise_core.inputs.options import NO_COLUMN, Findings, Options, listed, pick
 from arise_core.inputs.table import Column, Table
 
@@ -17,6 +18,7 @@ def find_roles(
 ) -> Roles:
     """By the user's word first, then by the columns' names, and last by their values."""
     numeric = [column for column in table.columns if column.is_numeric and column.name not in id_names]
+    numeric = [column for column in _without_bounds(numeric) if not is_flag(column)]
     given = {
         role: _given(table, wanted)
         for role in ("effect", "p", "padj")
@@ -25,7 +27,7 @@ def find_roles(
     free = [column for column in numeric if column not in given.values()]
     named = {role: [c for c in free if _fits(c, role)] for role in ("effect", "statistic", "p", "padj")}
 
-    roles = Roles(**given)
+    roles = Roles(effect=given.get("effect"), p=given.get("p"), padj=given.get("padj"))
     leaders = _comparisons([c for c in numeric if _fits(c, "effect")])
     if not leaders and not given:
         leaders = next(
@@ -50,13 +52,24 @@ def find_roles(
         before = roles.columns
         infer_p_values(roles, unknown, set(given))
         if "effect" not in given and roles.effect is None:
-            infer_effect(table, roles, [c for c in unknown if c not in roles.columns])
+            # "rank" and "b" are often just what a signed score is called.
+            spare = [c for c in free if c.header.words in ("rank", "b") and shapes.is_signed(c.numbers)]
+            infer_effect(table, roles, [c for c in unknown if c not in roles.columns] or spare)
+        if not {"p", "padj"} & set(given):
+            infer_posterior(roles, unknown)
         if guessed := [column.name for column in roles.columns if column not in before]:
             findings.notes.append(
                 f"The meaning of {listed(guessed)} was worked out from the values, not from a name. Check it."
             )
+    if not given and _is_protein_report(table, roles):
+        free, roles = [column for column in free if column not in roles.columns], Roles()
     if not roles.columns and not given:
         refuse_matrix(table, free)
+    for column in table.columns:
+        role = column.header.role
+        is_unfilled = role in ("effect", "p", "padj") and not (getattr(roles, role) or role in given)
+        if is_unfilled and not column.is_numeric and any(cell[:1].isdigit() for cell in column.sample):
+            findings.notes.append(f'"{column.name}" was not used, because its cells are not plain numbers.')
     return roles
 
 
@@ -70,25 +83,55 @@ def _given(table: Table, wanted: str) -> Column | None:
 
 
 def _fits(column: Column, role: str) -> bool:
-    """Whether the name claims the role and the values allow it. "P 1" and "T 2" may be samples."""
+    """Whether the name claims the role and the values allow it. "P 1", "T 2" and "FC 3" may be samples."""
     header = column.header
     if header.role != role:
         return False
+    if role in ("p", "padj"):
+        is_sure = header.says("log|lg|ln|val|adj|fdr") and not header.qualified
+        return is_sure or shapes.is_probability(column) or (header.is_log and not column.is_whole)
+    if header.qualified:
+        is_ratio = role == "effect" and not header.is_log and 0.8 < np.nanmedian(column.numbers) < 1.25
+        return bool(is_ratio) or shapes.is_signed(column.numbers)
     if role == "statistic":
-        is_letter = header.says(r"\b[tz]\b")
-        return not (header.label and (column.is_whole or (is_letter and (column.numbers < 0).mean() < 0.15)))
-    if role == "effect":
-        return not (header.label and header.says(r"\bfc\b") and column.is_whole)
-    return header.says("log|lg|val|adj|fdr") or shapes.is_probability(column)
+        is_letter = header.says(r"\b[tz]\b|^f$")
+        return not (is_letter and (column.is_whole or (header.label and (column.numbers < 0).mean() < 0.15)))
+    if header.label and not header.is_log and header.says(r"\b(?:fc|diff)\b"):
+        return not (column.is_whole or shapes.holds_levels(column.numbers))
+    return True
+
+
+def _without_bounds(columns: list[Column]) -> list[Column]:
+    """Beside "logFC", "logFC lower" is the end of its confidence interval."""
+    plain = {(c.header.role, c.header.label): c for c in columns if not c.header.qualified}
+
+    def is_bound(column: Column) -> bool:
+        twin = column.header.qualified and plain.get((column.header.role, column.header.unqualified_label))
+        return bool(twin and shapes.correlation(column.numbers, twin.numbers) > 0.3)
+
+    return [column for column in columns if not is_bound(column)]
+
+
+def _is_protein_report(table: Table, roles: Roles) -> bool:
+    """A search engine's q-value says how surely a protein was identified, not whether it changed."""
+    if roles.effect or roles.p or not (roles.padj and roles.padj.header.says(r"\bq")):
+        return False
+    return any(column.header.says("intensity|peptides|abundance|quantity") for column in table.columns)
 
 
 def _comparisons(columns: list[Column]) -> list[Column]:
     """One column for each comparison. A fold change and its logarithm are the same comparison."""
     by_label: dict[str, Column] = {}
     is_effect = bool(columns) and columns[0].header.role == "effect"
-    for column in sorted(columns, key=lambda c: (c.header.says(r"\babs"), c.header.is_log != is_effect)):
+
+    def preference(column: Column) -> tuple[bool, ...]:
+        header = column.header
+        return header.says(r"\babs"), header.is_log != is_effect, not header.says("normali[sz]ed")
+
+    for column in sorted(columns, key=preference):
         by_label.setdefault(column.header.label, column)
     kept = list(by_label.values())
+    kept += [column for column in columns if is_effect and _differs(column, by_label[column.header.label])]
     if is_effect and 1 < len(kept) <= 6:
         logs = [column for column in kept if column.header.is_log]
         if logs and not any(column.header.label for column in logs):
@@ -100,6 +143,14 @@ def _comparisons(columns: list[Column]) -> list[Column]:
             if c in logs or all(shapes.correlation(c.numbers, x.numbers) < 0.999 for x in logs)
         ]
     return [column for column in columns if column in kept]
+
+
+def _differs(column: Column, other: Column) -> bool:
+    """Whether "RAW logFC" is another comparison than "MAP logFC", rather than another estimate of it."""
+    a, b = column.header, other.header
+    if a.variant == b.variant or not (a.is_log and b.is_log) or a.says(r"\babs"):
+        return False
+    return abs(shapes.correlation(column.numbers, other.numbers)) < 0.7
 
 
 def _choose_comparison(
@@ -123,8 +174,9 @@ def _choose_comparison(
 
 
 def _likeness(a: Column, b: Column) -> float:
-    """How alike two columns' labels are, from 0 to 1."""
-    return SequenceMatcher(None, a.header.label.split(), b.header.label.split()).ratio()
+    """How alike two columns' labels are, from 0 to about 1."""
+    likeness = SequenceMatcher(None, a.header.label.split(), b.header.label.split()).ratio()
+    return likeness + 0.01 * (a.header.variant == b.header.variant != "")
 
 
 def _partner(
@@ -144,7 +196,8 @@ def _partner(
         return None
     scores = [_likeness(column, leader) if leader else 0.0 for column in columns]
     best = [column for column, score in zip(columns, scores, strict=True) if score == max(scores)]
-    best.sort(key=lambda column: (column.header.is_log, column.header.says("bonf|holm|fwer")))
+    # "padj" is surer than "pvalue adj", whose "adj" may be the adjacent tissue.
+    best.sort(key=lambda c: (c.header.is_log, c.header.says("bonf|holm|fwer"), not c.header.says("padj|fdr")))
     if len(leaders) > 1:
         rivals = max(_likeness(best[0], other) for other in leaders if other is not leader)
         shared = len({column.header.label for column in columns}) == 1
@@ -170,7 +223,7 @@ def _scores_something_else(effect: Column, score: Column) -> bool:
 
 def _is_unrelated(p: Column, padj: Column) -> bool:
     """A proteomics table also has a q-value for how surely each protein was identified."""
-    if padj.header.is_log or not padj.header.says(r"\bq"):
+    if shapes.is_log_of_p(padj) or not padj.header.says(r"\bq"):
         return False
-    raw = 10 ** -np.abs(p.numbers) if p.header.is_log else p.numbers
+    raw = 10 ** -np.abs(p.numbers) if shapes.is_log_of_p(p) else p.numbers
     return (padj.numbers < raw).mean() > 0.5 and shapes.correlation(raw, padj.numbers) < 0.5

@@ -9,6 +9,11 @@ from arise_core.inputs.options import Findings, Options, counted, listed
 from arise_core.inputs.table import Column, Table
 
 _LOG2_PER_UNIT = {"log2": 1.0, "ln": 1 / np.log(2), "log10": np.log2(10)}
+_P_BASES = [
+    (r"\b10 ?(?:log|lg)", "-10 log10", 10**0.1),
+    (r"log ?2 ?(?:p|q|adj|fdr)", "-log2", 2.0),
+    (r"\bln ?(?:p|q|adj|fdr)", "-ln", np.e),
+]
 _SCALE_NOTES = {
     "log2": "was taken as log2, because it has negative values and values between -1 and 1",
     "ln": "was taken as a natural logarithm, and converted to log2",
@@ -37,10 +42,13 @@ def read_probabilities(
     column: Column, options: Options, findings: Findings, beside: Column | None = None
 ) -> np.ndarray:
     values = read_numbers(column, findings)
+    if "%" in column.name and np.nanmax(values, initial=0) > 1:
+        values = values / 100
     given = options.p_scale
-    if beside and shapes.is_probability(column) and not column.header.is_log:
+    is_log = shapes.is_log_of_p(column)
+    if beside and shapes.is_probability(column) and not is_log:
         given = None
-    scale = given or ("-log10" if column.header.is_log else "plain")
+    scale = given or ("-log10" if is_log else "plain")
     outside = (values < 0) | (values > 1)
     if scale == "plain" and given is None and outside.sum() > 0.02 * shapes.present(values).size:
         raise ChoiceNeeded(
@@ -52,8 +60,9 @@ def read_probabilities(
     if not beside:
         findings.settle("p_scale", "P-value scale", scale)
     if scale == "-log10":
-        findings.notes.append(f'"{column.name}" was taken as -log10 of the p-value, and converted back.')
-        values = 10 ** -np.abs(values)
+        name, base = next(((n, b) for words, n, b in _P_BASES if column.header.says(words)), ("-log10", 10.0))
+        findings.notes.append(f'"{column.name}" was taken as {name} of the p-value, and converted back.')
+        values = base ** -np.abs(values)
     elif outside.any():
         findings.notes.append(
             f'"{column.name}" has {counted(outside.sum(), "value")} outside 0 to 1, taken as missing.'
@@ -85,7 +94,7 @@ def guess_scale(table: Table, roles: Roles, values: np.ndarray, p: np.ndarray, f
     if header.is_log:
         if trend > 0.3:
             raise ask()
-        is_natural = header.says(r"\bln") or header.words == "avg logfc"
+        is_natural = (header.says(r"\bln") and not header.says("log|l2?fc")) or header.words == "avg logfc"
         scale = "ln" if is_natural else "log10" if header.says(r"(?:log|lg) ?10") else "log2"
         if scale != "ln":
             return scale
@@ -93,7 +102,7 @@ def guess_scale(table: Table, roles: Roles, values: np.ndarray, p: np.ndarray, f
         if trend < -0.2:
             raise ask()
         small = (np.abs(finite) < 1) & (finite != 0)
-        scale = "ratio" if positive else "log2" if small.any() else "signed"
+        scale = "ratio" if positive else "log2" if small.sum() > 0.01 * small.size else "signed"
     elif header.words == "b" and table.named("se b"):
         scale = "ln"
     else:

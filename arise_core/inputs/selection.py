@@ -30,7 +30,9 @@ def rank_genes(
     """One row for each tested gene, strongest first, and the tested ids that have no gene."""
     keys = _sort_keys(values)
     order = np.flatnonzero(values.tested)
-    if not values.is_plain:
+    if values.is_plain:
+        order = order[np.argsort(~values.listed[order], kind="stable")]
+    else:
         order = _strongest_first(order, keys, mapped.genes)
     found = mapped.found
     unmapped = _report_unmapped(written, order[~found[order]], values, options, findings)
@@ -43,7 +45,7 @@ def rank_genes(
     kept = rows[np.sort(surest_first[np.unique(codes[surest_first], return_index=True)[1]])]
     if len(kept) < len(rows):
         _report_duplicates(rows, codes, mapped, values, options, findings)
-    columns = {name: getattr(values, name) for name in ("log2fc", "statistic", "p", "padj", "sign")}
+    columns = {name: getattr(values, name) for name in ("log2fc", "statistic", "p", "padj", "sign", "listed")}
     columns = {"gene": mapped.genes, "id": written, **columns, **dict(zip(_KEYS, keys, strict=True))}
     return pd.DataFrame({name: column[kept] for name, column in columns.items()}), unmapped
 
@@ -134,7 +136,8 @@ def choose(
                 f"All {eligible.sum():,} genes count as hits, because no fold change or p-value was found. "
                 "If the table has them, name their columns."
             )
-        return Selection(eligible, "all listed genes" + limits, False)
+        which = "the genes marked as hits" if "Hit column" in findings.reading else "all listed genes"
+        return Selection(eligible, which + limits, False)
 
     cap = options.max_genes or len(genes)
     if values.has("padj"):
@@ -170,7 +173,7 @@ def choose(
 
 def _eligible(genes: pd.DataFrame, values: Values, options: Options) -> tuple[np.ndarray, str]:
     """The genes within the user's limits on size and direction, and those limits in words."""
-    eligible, limits = np.ones(len(genes), dtype=bool), ""
+    eligible, limits = genes["listed"].to_numpy(copy=True), ""
     if options.min_lfc:
         if not values.has("log2fc"):
             raise InputError(
@@ -186,7 +189,7 @@ def _eligible(genes: pd.DataFrame, values: Values, options: Options) -> tuple[np
         eligible &= genes["sign"].to_numpy() == (1 if options.direction == "up" else -1)
         limits += f", {options.direction} only"
     if not eligible.any():
-        raise InputError(f"No gene is within the limits ({limits[2:]}). Loosen them.")
+        raise InputError(f"No gene is within the limits ({limits[2:] or 'marked as a hit'}). Loosen them.")
     return eligible, limits
 
 

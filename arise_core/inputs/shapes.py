@@ -27,8 +27,19 @@ def is_probability(column: Column) -> bool:
     )
 
 
+def is_log_of_p(column: Column) -> bool:
+    """In "LN padj" and "LG pvalue", a lymph node or low glucose is likelier than a logarithm."""
+    return column.header.is_log and (column.header.says("log|lg ?10") or not is_probability(column))
+
+
 def is_signed(values: np.ndarray) -> bool:
     return bool((values < 0).any() and (values > 0).any())
+
+
+def holds_levels(values: np.ndarray) -> bool:
+    """Whether the values are too large for the ratios of a whole table, which centre on 1."""
+    values = present(values)
+    return bool(values.size > 1000 and values.min() >= 0 and np.quantile(values, 0.75, method="lower") > 10)
 
 
 def adjusts(p: np.ndarray, padj: np.ndarray) -> bool:

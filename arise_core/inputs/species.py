@@ -65,6 +65,12 @@ def unsupported_species(ids: Sequence[str]) -> str | None:
     stems = [name[:-1] for name in unsure if name.islower() and name[-1] in "ab"]
     if (index.map(stems).matches == Match.SYMBOL).sum() >= max(3, 0.1 * len(ids)):
         return "zebrafish"
+    # Fly symbols start in either case, and many are aliases of unrelated human genes.
+    lower = sum(name[:1].islower() and not BACTERIAL.fullmatch(name) for name in ids if name[:3] != "mt-")
+    capitalised = sum(1 for name in ids if _CAPITALISED.fullmatch(name))
+    is_short = np.median([len(name) for name in ids] or [0]) <= 5
+    if is_short and min(lower, capitalised) >= max(3, 0.2 * len(ids)) and 0.5 < len(unsure) / len(ids) < 0.95:
+        return "fly (Drosophila)"
     return None
 
 
