@@ -38,6 +38,8 @@ def styled(figure: go.Figure, dark: bool) -> go.Figure:
         "yaxis": axis,
         "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
         "hovermode": "closest",
+        # A gene or a pathway may be named like a number.
+        "autotypenumbers": "strict",
         "hoverlabel": {
             "bgcolor": colours.surface,
             "bordercolor": colours.muted,
@@ -46,9 +48,9 @@ def styled(figure: go.Figure, dark: bool) -> go.Figure:
         },
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
     }
-    # Streamlit's own chart overrides a template's colours, so these are set on the figure.
+    # Assigned, because `update_layout` would merge it into Plotly's own template, and slowly.
+    figure.layout.template = {"layout": defaults}
     return figure.update_layout(
-        template={"layout": defaults},
         font={"family": FONT, "size": figure.layout.font.size or 13, "color": colours.text},
         paper_bgcolor=TRANSPARENT,
         plot_bgcolor=TRANSPARENT,
