@@ -15,12 +15,12 @@ from pathlib import Path
 from threading import Event
 from unittest.mock import patch
 
-import pandas as pd
-
-from arise_core import ChoiceNeeded, analyze, read_genes
+from arise_core import analyze
+from arise_core.inputs import GeneList
 from arise_core.inputs.examples import EXAMPLES
 from arise_core.knowledge.library import load_library
 from arise_core.oracles.language.oracle import LanguageOracle
+from benchmarks.cases import genes_of, tables
 from tests.stand_in_server import KEY, MODEL, StandInServer
 
 LATENCY_SECONDS = 2.0
@@ -30,28 +30,25 @@ PARALLEL_RUNS = 10
 
 
 def measure(shared: Path, limit: int | None = None) -> dict:
-    manifest = pd.read_csv(shared / "benchmark" / "manifest.tsv", sep="\t")
-    files = [shared / "benchmark" / file for file in manifest.query("kind == 'perturbation'")["file"][:limit]]
+    lists = [genes_of(table) for table in tables(shared, "perturbation")[:limit]]
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home,
         patch.dict(os.environ, ARISE_HOME=home),
         ThreadPoolExecutor(PARALLEL_RUNS) as pool,
     ):
-        runs = list(pool.map(_one_run, range(len(files)), files))
+        runs = list(pool.map(_one_run, range(len(lists)), lists))
         exits = {fault: _seconds_to_give_up(fault, Path(home)) for fault in ("500", "429", "garbage")}
         stop_seconds = _seconds_to_stop()
     figures = {"tables": len(runs), "latency_seconds": LATENCY_SECONDS, "parallel_runs": PARALLEL_RUNS}
     for name in runs[0]:
         values = [run[name] for run in runs]
         figures |= {f"median_{name}": statistics.median(values), f"most_{name}": max(values)}
+    with_p = [run["tokens"] for run, genes in zip(runs, lists, strict=True) if genes.table["p"].notna().any()]
+    figures["median_tokens_with_p"] = statistics.median(with_p)
     return figures | {"seconds_to_give_up": exits, "seconds_to_stop": stop_seconds}
 
 
-def _one_run(number: int, file: Path) -> dict[str, float]:
-    try:
-        genes = read_genes(file)
-    except ChoiceNeeded:
-        genes = read_genes(file, top=500)
+def _one_run(number: int, genes: GeneList) -> dict[str, float]:
     # A model name of its own, so that no run is helped by another's cached reverse passes.
     model = f"{MODEL}-{number}"
     library = load_library("hallmark")

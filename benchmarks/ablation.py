@@ -1,0 +1,95 @@
+"""What each part of the method adds, with a simulated model that misses, invents and has favourites."""
+
+from pathlib import Path
+
+import numpy as np
+from scipy import stats
+
+from arise_core import analyze
+from arise_core.engine.settings import Settings
+from arise_core.knowledge.library import load_library
+from benchmarks.cases import (
+    called,
+    genes_of,
+    planted_list,
+    random_list,
+    tables,
+    with_favourites,
+    with_hidden_genes,
+)
+from benchmarks.summary import estimate, in_parallel
+
+PLANTED_LISTS = 20
+RANDOM_LISTS = 40
+BUDGET = 50
+
+
+def _without_atom(place: int) -> dict:
+    return {"atom_weights": tuple(w * (n != place) for n, w in enumerate(Settings().atom_weights))}
+
+
+VARIANTS = {
+    "ARISE": {},
+    "No counterfactual atom": _without_atom(0),
+    "No cohesion atom": _without_atom(1),
+    "No round-trip atom": _without_atom(2),
+    "No grounding atom": _without_atom(3),
+    "Raw Jaccard atoms": {"scale_atoms": False},
+    "No warm start": {"warm_start": False},
+    "Loss as printed": {"loss": "printed"},
+    "Posterior as the null": {"null": "posterior"},
+    "No list check": {"list_check": False},
+    "No corpus prior": {"priors": None},
+    "No online updates": {"online_updates": False},
+    "Closed-world similarity": {"similarity": "closed"},
+    "No prior at all (names only)": {"priors": None},
+    "As published": {"method": "paper"},
+}
+
+
+def _run(genes, variant: str, seed: int, **options):
+    library, simulation = "hallmark", with_favourites("hallmark")
+    if "names only" in variant:
+        library, knowing = with_hidden_genes("hallmark", 0)
+        simulation = simulation.model_copy(update={"knowledge": knowing.knowledge})
+    faults = simulation.model_copy(update={"misses": 0.1, "inventions": 0.2, "reverse_errors": 0.2})
+    return analyze(genes, library, faults, seed=seed, **VARIANTS[variant], **options)
+
+
+def _separation(runs) -> float:
+    """The chance that a founded answer, with three or more of its genes in the query, outscores another."""
+    whole = {gene_set.id: set(gene_set.genes) for gene_set in load_library("hallmark").sets}
+    hits = [
+        (hit.confidence, len(whole[hit.pathway].intersection(played.genes)) >= 3)
+        for run in runs
+        for played in run.rounds
+        for hit in played.hits
+    ]
+    founded, unfounded = ([score for score, right in hits if right == kind] for kind in (True, False))
+    return stats.mannwhitneyu(founded, unfounded).statistic / (len(founded) * len(unfounded))
+
+
+def _row(case: tuple[str, Path]) -> dict:
+    variant, shared = case
+    recalls, runs = [], []
+    for seed in range(PLANTED_LISTS):
+        genes, planted = planted_list(load_library("hallmark"), seed, share=0.2)
+        runs.append(_run(genes, variant, seed))
+        recalls.append(len(planted.intersection(called(runs[-1]))) / len(planted))
+    real = tables(shared, "perturbation")
+    early = [
+        len(called(_run(genes_of(table), variant, seed, rounds=BUDGET))) for seed, table in enumerate(real)
+    ]
+    false = sum(bool(called(_run(random_list(seed), variant, seed))) for seed in range(RANDOM_LISTS))
+    return {
+        "Variant": variant,
+        "Planted recall": estimate(recalls),
+        "Rounds": f"{np.median([len(run.rounds) for run in runs]):.0f}",
+        "Atoms' separation": f"{_separation(runs):.2f}",
+        f"Real tables: calls by round {BUDGET}": estimate(early, 1, groups=[table.study for table in real]),
+        "Random lists called": f"{false} of {RANDOM_LISTS}",
+    }
+
+
+def measure(shared: Path) -> dict:
+    return {"parts": in_parallel(_row, [(variant, shared) for variant in VARIANTS])}
