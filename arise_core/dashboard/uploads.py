@@ -5,6 +5,7 @@ Streamlit's own uploader forgets a file when the page changes, yet keeps its byt
 
 import hashlib
 from collections import OrderedDict
+from collections.abc import Callable
 from threading import Lock
 from typing import TYPE_CHECKING
 
@@ -31,10 +32,16 @@ def take_upload(label: str, *, key: str, help: str | None = None) -> "Upload | N
     return taken
 
 
+def hand_over(key: str, use: "Callable[[Upload], None]") -> None:
+    """Pass on a file that has just arrived. It waits until `use` is done, as a rerun may cut that short."""
+    if taken := st.session_state.get(f"{key}.taken"):
+        use(taken)
+        forget(f"{key}.taken")
+
+
 def kept_upload(label: str, *, key: str, help: str | None = None) -> "Upload | None":
     """An uploader whose file stays until the user removes it."""
-    if taken := st.session_state.pop(f"{key}.taken", None):
-        keep(key, taken)
+    hand_over(key, lambda taken: keep(key, taken))
     if (upload := kept(key)) is None:
         return take_upload(label, key=key, help=help)
     with st.container(border=True, horizontal=True, vertical_alignment="center"):

@@ -29,7 +29,7 @@ def menu(page, name):
 
 def upload(page, name, table):
     file = {"name": name, "mimeType": "text/csv", "buffer": csv(table)}
-    page.locator("input[type=file]").first.set_input_files(file)
+    page.locator("[class*=st-key-data-file] input[type=file]").set_input_files(file)
     expect(page.get_by_role("heading", name=name)).to_be_visible()
 
 

@@ -50,7 +50,8 @@ class Timeline {
   }
 
   describe() {
-    this.caption.textContent = `Round ${this.slider.value} of ${this.slider.max}`;
+    const { value, max } = this.slider;
+    this.caption.textContent = value === max ? `Round ${value} (latest)` : `Round ${value} of ${max}`;
   }
 }
 

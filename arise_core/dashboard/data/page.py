@@ -7,12 +7,13 @@ from arise_core.dashboard.data.form import SOURCE, open_example, open_source
 from arise_core.dashboard.limits import is_shared
 from arise_core.dashboard.text import show_error
 
-_PASTED = "data.pasted"
+_FILE, _PASTED = "data.file", "data.pasted"
 
 
 def render() -> None:
     if problem := session.problem_with_address():
         show_error(problem)
+    uploads.hand_over(_FILE, open_source)
     if source := uploads.kept(SOURCE):
         from arise_core.dashboard.data import review
 
@@ -30,7 +31,7 @@ def _landing() -> None:
     left, right = st.columns(2, border=True)
     with left:
         st.subheader("Upload a table")
-        upload = uploads.take_upload("A differential-expression table or a ranking", key="data.file")
+        uploads.take_upload("A differential-expression table or a ranking", key=_FILE)
         st.caption(
             "From DESeq2, edgeR, limma, Seurat, scanpy and others, as CSV, TSV or Excel. Human, mouse or "
             "rat. Give the whole table, not only the hits: it shows which genes were measured."
@@ -50,9 +51,7 @@ def _landing() -> None:
     elif submitted:
         from arise_core.inputs import Upload
 
-        upload = Upload("Pasted genes", st.session_state[_PASTED].encode(errors="replace"))
-    if upload:
-        open_source(upload)
+        open_source(Upload("Pasted genes", st.session_state[_PASTED].encode(errors="replace")))
         st.rerun()
 
     st.subheader("Or try an example")
