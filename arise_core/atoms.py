@@ -23,20 +23,21 @@ def counterfactual_agreement(pathway: str, answers: Sequence[Collection[str]]) -
     return sum(pathway in answer for answer in answers) / len(answers) if answers else None
 
 
-def cohesion(edge_chances: NDArray[np.float64], named: Sequence[int]) -> float | None:
-    """One minus the mean shortest-path distance between the named nodes, over the longest distance.
+def cohesion(edge_chances: NDArray[np.float64], named: Sequence[int]) -> list[float | None]:
+    """For each named node: one minus its mean shortest path to the others, over the longest distance.
 
+    The mean of these is the paper's one score for the whole answer, which cannot single out a stray name.
     An edge is as long as -log of its chance, in the likelier direction.
     """
     if len(named) < 2:
-        return None
+        return [None] * len(named)
     lengths = -np.log(np.clip(np.maximum(edge_chances, edge_chances.T), WEAKEST_LINK, 1.0))
     np.fill_diagonal(lengths, 0.0)
     distances = lengths[list(named)]
     while ((relaxed := (distances[:, :, None] + lengths).min(axis=1)) < distances).any():
         distances = relaxed
-    pairs = distances[:, list(named)][np.triu_indices(len(named), 1)]
-    return max(0.0, 1 - float(pairs.mean()) / LONGEST_DISTANCE)
+    means = distances[:, list(named)].sum(axis=1) / (len(named) - 1)
+    return np.maximum(0.0, 1 - means / LONGEST_DISTANCE).tolist()
 
 
 def round_trip(

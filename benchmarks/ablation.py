@@ -1,5 +1,6 @@
 """What each part of the method adds, with a simulated model that misses, invents and has favourites."""
 
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ from scipy import stats
 from arise_core import analyze
 from arise_core.engine.settings import Settings
 from arise_core.knowledge.library import load_library
+from arise_core.oracles.simulated import Simulation
 from benchmarks.cases import (
     called,
     genes_of,
@@ -47,13 +49,23 @@ VARIANTS = {
 }
 
 
+@cache
+def _faulty_model() -> Simulation:
+    """It also mixes up every fifth pathway with the next, which only the library can reveal."""
+    sets = load_library("hallmark").sets
+    knowledge = {gene_set.id: gene_set.genes for gene_set in sets}
+    for confused, other in zip(sets[::5], sets[1::5], strict=True):
+        knowledge[confused.id] += other.genes
+    faults = {"misses": 0.1, "inventions": 0.2, "reverse_errors": 0.2, "knowledge": knowledge}
+    return with_favourites("hallmark").model_copy(update=faults)
+
+
 def _run(genes, variant: str, seed: int, **options):
-    library, simulation = "hallmark", with_favourites("hallmark")
-    if "names only" in variant:
-        library, knowing = with_hidden_genes("hallmark", 0)
-        simulation = simulation.model_copy(update={"knowledge": knowing.knowledge})
-    faults = simulation.model_copy(update={"misses": 0.1, "inventions": 0.2, "reverse_errors": 0.2})
-    return analyze(genes, library, faults, seed=seed, **VARIANTS[variant], **options)
+    names_only = "names only" in variant
+    library = with_hidden_genes("hallmark", 0)[0] if names_only else "hallmark"
+    return analyze(
+        genes, library, _faulty_model(), seed=seed, extend_sets=names_only, **VARIANTS[variant], **options
+    )
 
 
 def _separation(runs) -> float:
@@ -77,15 +89,14 @@ def _row(case: tuple[str, Path]) -> dict:
         runs.append(_run(genes, variant, seed))
         recalls.append(len(planted.intersection(called(runs[-1]))) / len(planted))
     real = tables(shared, "perturbation")
-    early = [
-        len(called(_run(genes_of(table), variant, seed, rounds=BUDGET))) for seed, table in enumerate(real)
-    ]
+    real_runs = [_run(genes_of(table), variant, seed, rounds=BUDGET) for seed, table in enumerate(real)]
+    early = [len(called(run)) for run in real_runs]
     false = sum(bool(called(_run(random_list(seed), variant, seed))) for seed in range(RANDOM_LISTS))
     return {
         "Variant": variant,
         "Planted recall": estimate(recalls),
         "Rounds": f"{np.median([len(run.rounds) for run in runs]):.0f}",
-        "Atoms' separation": f"{_separation(runs):.2f}",
+        "Atoms' separation": f"{_separation(real_runs):.2f}",
         f"Real tables: calls by round {BUDGET}": estimate(early, 1, groups=[table.study for table in real]),
         "Random lists called": f"{false} of {RANDOM_LISTS}",
     }

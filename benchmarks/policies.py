@@ -20,9 +20,9 @@ POLICIES = {
 }
 # The default and these are the settings that cross-validation chooses from.
 ALTERNATIVES = [
-    {"promise_weight": 0},
-    {"promise_weight": 8, "noise_rate": 250, "graph_rate": 3},
-    {"promise_weight": 40, "head_start": 1},
+    {"promise_weight": 0, "head_start": 3},
+    {"promise_weight": 8, "head_start": 2.5, "noise_rate": 250, "graph_rate": 3},
+    {"promise_weight": 20, "head_start": 2.5},
 ]
 SETUPS = {
     "Offline": lambda: ("hallmark", "offline"),

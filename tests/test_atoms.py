@@ -22,12 +22,19 @@ def test_cohesion_uses_the_shortest_paths_that_networkx_finds(seed, named):
         graph.add_edge(i, j, weight=-np.log(max(chances[i, j], chances[j, i])))
     paths = [nx.shortest_path_length(graph, i, j, "weight") for i, j in combinations(range(named), 2)]
     dispersion = np.minimum(paths, atoms.LONGEST_DISTANCE).mean()
-    assert atoms.cohesion(chances, range(named)) == pytest.approx(1 - dispersion / atoms.LONGEST_DISTANCE)
+    assert np.mean(atoms.cohesion(chances, range(named))) == pytest.approx(
+        1 - dispersion / atoms.LONGEST_DISTANCE
+    )
 
 
 def test_unreachable_pathways_have_no_cohesion_and_a_single_one_has_none_to_measure():
-    assert atoms.cohesion(np.eye(3), [0, 2]) == pytest.approx(0)
-    assert atoms.cohesion(np.eye(3), [1]) is None
+    assert atoms.cohesion(np.eye(3), [0, 2]) == pytest.approx([0, 0])
+    assert atoms.cohesion(np.eye(3), [1]) == [None]
+
+
+def test_cohesion_singles_out_a_stray_name():
+    chances = np.array([[1, 1, 0], [1, 1, 0], [0, 0, 1.0]])
+    assert atoms.cohesion(chances, [0, 1, 2]) == pytest.approx([0.5, 0.5, 0])
 
 
 def test_a_perfect_round_trip_scores_one_though_its_jaccard_index_is_tiny():

@@ -35,7 +35,7 @@ def atom_notes(study: Study, played: Round, hit: Hit) -> list[AtomNote]:
         (
             "Coherent",
             atoms.cohesion,
-            "Cohesion atom: do the pathways in the answer lie close together in the graph?",
+            "Cohesion atom: does it lie close to the answer's other pathways in the graph?",
             "It needs at least two pathways." if len(played.hits) < 2 else "",
         ),
         (

@@ -5,11 +5,12 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from arise_core.charts import marks
-from arise_core.charts.findings import equals_p, listed
+from arise_core.charts.findings import listed
 from arise_core.charts.layout import ink, label
 from arise_core.charts.style import STATUS_COLOURS, STATUS_LABELS
 from arise_core.engine.run import Run
 from arise_core.inputs.options import counted
+from arise_core.stats.p_text import equals_p
 
 # Thousands of pathways that neither test comes near would only pile up in the corner.
 _MOST_UNREMARKABLE = 300

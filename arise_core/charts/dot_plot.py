@@ -5,11 +5,12 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from arise_core.charts import marks
-from arise_core.charts.findings import format_p, has_directions
+from arise_core.charts.findings import has_directions
 from arise_core.charts.layout import ink, label
 from arise_core.charts.style import DIRECTION_COLOURS, STATUS_COLOURS, STATUS_LABELS
 from arise_core.engine.run import Run
 from arise_core.inputs.options import counted
+from arise_core.stats.p_text import format_p
 
 _ROW_HEIGHT = 28
 _LARGEST_DOT, _LARGEST_IN_LEGEND = 22, 16

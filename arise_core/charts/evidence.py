@@ -5,13 +5,13 @@ import plotly.graph_objects as go
 from numpy.typing import NDArray
 
 from arise_core.charts import marks
-from arise_core.charts.findings import equals_p
 from arise_core.charts.layout import ink, label
 from arise_core.charts.live_figure import percent
 from arise_core.charts.style import STATUS_COLOURS
 from arise_core.engine.explanation import Explanation
 from arise_core.engine.run import Run
 from arise_core.stats.list_check import ListNull
+from arise_core.stats.p_text import equals_p
 
 _HEIGHT = 250
 _GREEN, _GREY = STATUS_COLOURS["enriched"], STATUS_COLOURS["not_enriched"]

@@ -1,6 +1,5 @@
 """A run's results in words and in reading order, the same on the page and in the report."""
 
-import math
 from collections.abc import Sequence
 
 import pandas as pd
@@ -9,23 +8,9 @@ from arise_core.charts.layout import shorten
 from arise_core.charts.style import direction_label
 from arise_core.engine.run import Run
 from arise_core.inputs.options import counted
-from arise_core.stats.list_check import SMALLEST_P
 
 _NAMED_IN_SUMMARY = 3
 _NEAREST_MISSES = 10
-
-
-def format_p(p: float) -> str:
-    if math.isnan(p):
-        return "–"
-    if p <= SMALLEST_P:
-        return f"≤ {SMALLEST_P:.0e}"
-    return f"{p:.2g}" if p >= 0.001 else f"{p:.1e}".replace("e-0", "e-")
-
-
-def equals_p(symbol: str, p: float) -> str:
-    text = format_p(p)
-    return f"{symbol} {text}" if text.startswith("≤") else f"{symbol} = {text}"
 
 
 def listed(items: Sequence[str]) -> str:

@@ -6,11 +6,12 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike, NDArray
 
-from arise_core.charts.findings import equals_p, figure_stamp
+from arise_core.charts.findings import figure_stamp
 from arise_core.charts.layout import ink, label, styled
 from arise_core.charts.style import STATUS_LABELS, direction_label
 from arise_core.engine.run import Run
 from arise_core.stats.list_check import SMALLEST_P
+from arise_core.stats.p_text import equals_p
 
 HOVER = "%{hovertext}<extra></extra>"
 

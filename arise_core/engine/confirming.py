@@ -58,11 +58,12 @@ def score_hits(
         for copy in answered.counterfactuals
         if copy.answer.failure is None
     ]
-    cohesion = _cohesion(ledger, graph, named) if settings.atom_weights[1] else None
     query = set(answered.plan.genes.tolist())
 
     hits = []
-    for pathway, found in zip(named, answered.answer.named, strict=True):
+    for pathway, found, cohesion in zip(
+        named, answered.answer.named, _cohesion(ledger, graph, named), strict=True
+    ):
         library = set(family.members[pathway].tolist())
         recalled = set(ledger.reverse.get(pathway, just_in.get(pathway, np.zeros(0))).tolist())
         supporting = max(len(found.genes), len(query & library))
@@ -88,8 +89,8 @@ def score_hits(
     return tuple(hits)
 
 
-def _cohesion(ledger: Ledger, graph: Graph, named: list[int]) -> float | None:
+def _cohesion(ledger: Ledger, graph: Graph, named: list[int]) -> list[float | None]:
     if len(named) < 2:
-        return None
+        return [None]
     nodes = list(dict.fromkeys([*named, *ledger.by_strength[:_STEPPING_STONES].tolist()]))
     return atoms.cohesion(graph.edge_chances(nodes), range(len(named)))

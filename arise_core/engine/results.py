@@ -8,6 +8,7 @@ import pandas as pd
 from arise_core.engine.ledger import Ledger
 from arise_core.engine.order import best_first, rank_scores
 from arise_core.stats.list_check import benjamini_hochberg
+from arise_core.stats.p_text import equals_p
 
 _DIRECTIONS = {"up": "up", "down": "down", "both": "mixed", "all": "none"}
 
@@ -78,9 +79,9 @@ def _reason(row: Any, ledger: Ledger, finished: bool) -> str:
     if row.status == "untested":
         return f"Only {row.set_size} of its genes are known here, and a test needs {settings.min_set_size}."
     if row.status == "not_enriched":
-        return f"{held}, which a random list could match (q = {row.q_list:.2g})."
+        return f"{held}, which a random list could match ({equals_p('q', row.q_list)})."
     if settings.list_check:
-        held += f", more than chance (q = {row.q_list:.2g})"
+        held += f", more than chance ({equals_p('q', row.q_list)})"
     if row.status == "covered":
         cover = ledger.study.family.names[ledger.covered_by[row.Index]]
         return f"{held}, but {cover} accounts for most of them."

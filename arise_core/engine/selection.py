@@ -64,7 +64,7 @@ class Selector:
         settings = self._study.settings
         if settings.warm_start and settings.policy != "uniform":
             arms = candidates[:_WARM_ARMS]
-            head_start = self._warm_start.log_weights(arms)
+            head_start = self._warm_start.log_weights(arms, len(candidates))
         else:
             arms = rng.permutation(candidates)[:_COLD_ARMS]
             head_start = np.zeros(len(arms))

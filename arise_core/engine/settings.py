@@ -59,8 +59,8 @@ class Settings(Frozen):
     policy: Literal["duets", "graph", "noise", "uniform", "strongest"] = "duets"
     similarity: Literal["open", "closed"] = "open"
     # The warm start's two exponents: on a candidate's place by strength, and on its chance of being named.
-    head_start: NonNegativeFloat = 2.5
-    promise_weight: NonNegativeFloat = 20.0
+    head_start: NonNegativeFloat = 1.0
+    promise_weight: NonNegativeFloat = 40.0
     graph_rate: NonNegativeFloat = 8.0
     graph_exploration: Share = 0.02
     graph_smoothing: NonNegativeFloat = 0.1

@@ -15,15 +15,17 @@ class WarmStart:
         self._extensions = -1
         self._promise = np.zeros(0)
 
-    def log_weights(self, arms: NDArray[np.intp]) -> NDArray[np.float64]:
-        """`arms` come strongest first. Strength matters to the user, and promise settles calls sooner."""
+    def log_weights(self, arms: NDArray[np.intp], candidates: int) -> NDArray[np.float64]:
+        """`arms` are the strongest of the candidates, in order.
+
+        Promise settles calls sooner. Strength counts for more when many candidates wait, since the budget
+        may not reach them all.
+        """
         ledger, settings = self._ledger, self._ledger.study.settings
         if self._extensions != ledger.extensions:
             self._extensions, self._promise = ledger.extensions, promise(ledger)
-        place = np.arange(len(arms)) + 1.0
-        return settings.promise_weight * np.log(self._promise[arms] + 0.01) - settings.head_start * np.log(
-            place
-        )
+        strength = -settings.head_start * candidates / len(arms) * np.log(np.arange(len(arms)) + 1.0)
+        return strength + settings.promise_weight * np.log(self._promise[arms] + 0.01)
 
 
 def promise(ledger: Ledger) -> NDArray[np.float64]:

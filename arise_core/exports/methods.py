@@ -190,7 +190,7 @@ def _plain_values(settings: dict[str, Any]) -> dict[str, Any]:
             return ", ".join(map(str, value)) or "none"
         return "none" if value is None else value
 
-    return {name: plain(value) for name, value in settings.items()}
+    return {name: plain(value) for name, value in settings.items() if name != "run_id"}
 
 
 def credit_lines(run: Run) -> list[str]:

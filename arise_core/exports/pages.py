@@ -2,8 +2,8 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from arise_core.charts.findings import format_p
 from arise_core.charts.layout import FONT
+from arise_core.stats.p_text import format_p
 
 
 def templates() -> Environment:

@@ -13,7 +13,9 @@ from urllib.parse import urlsplit
 from playwright.sync_api import sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-ARISE = [sys.executable, "-c", "from arise_core.cli import main; main(prog_name='arise')"]
+# ARISE_COMMAND points the browser tests at an installed copy.
+_CHECKOUT = [sys.executable, "-c", "from arise_core.cli import main; main(prog_name='arise')"]
+ARISE = [os.environ["ARISE_COMMAND"]] if "ARISE_COMMAND" in os.environ else _CHECKOUT
 PATIENCE_MS = 60_000
 _PROVIDER_SETTINGS = ("_API_KEY", "_BASE_URL", "_CUSTOM_HEADERS", "_AUTH_TOKEN")
 

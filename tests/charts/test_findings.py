@@ -1,18 +1,8 @@
-import pytest
-
 from arise_core.charts import findings
 from arise_core.charts.classical import comparison_summary
 from arise_core.charts.layout import label, shorten
 from arise_core.engine.run import Run
 from tests.charts import small_runs
-
-
-@pytest.mark.parametrize(
-    ("p", "text"),
-    [(1.0, "1"), (0.0456, "0.046"), (1.234e-5, "1.2e-5"), (3e-120, "3.0e-120"), (0.0, "≤ 1e-300")],
-)
-def test_p_values_are_never_shown_as_zero(p, text):
-    assert findings.format_p(p) == text
 
 
 def test_labels_are_short_escaped_and_keep_the_ending():

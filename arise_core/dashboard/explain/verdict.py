@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from arise_core.charts.findings import equals_p, has_directions
+from arise_core.charts.findings import has_directions
 from arise_core.charts.guide import COLUMNS, ORACLE, promises
 from arise_core.charts.layout import shorten
 from arise_core.charts.live_figure import percent
@@ -14,6 +14,7 @@ from arise_core.dashboard.text import plain
 from arise_core.engine.explanation import Explanation
 from arise_core.engine.run import Run
 from arise_core.oracles.language.config import is_web_address
+from arise_core.stats.p_text import equals_p
 
 _VERDICTS = {
     "enriched": "{name} is enriched{way}.",
