@@ -1,0 +1,68 @@
+"""Files as format 1 wrote them, beside the results that they showed. Never write them again."""
+
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from arise_core import analyze, load_run
+from arise_core.engine.analysis import resume
+from arise_core.engine.store import RunStore
+from arise_core.knowledge.priors import load_priors
+from tests import worlds
+
+FILES = Path(__file__).with_name("format_1")
+RUN_ID = "0123456789abcdef"
+# Sentences may be reworded.
+WORDING = ["reason", "versus_classical"]
+
+
+def texts(column):
+    return ["" if pd.isna(value) else value for value in column]
+
+
+def assert_shows(run, name):
+    expected = pd.read_csv(FILES / f"{name}.tsv", sep="\t").drop(columns=WORDING)
+    shown = run.results.assign(genes=run.results["genes"].map(" ".join))[expected.columns]
+    for column in expected:
+        if pd.api.types.is_numeric_dtype(shown[column]):
+            assert shown[column].tolist() == pytest.approx(
+                expected[column].tolist(), abs=0, rel=1e-6, nan_ok=True
+            )
+        else:
+            assert texts(shown[column]) == texts(expected[column])
+
+
+def test_an_offline_run_keeps_its_results_and_its_inputs():
+    run = load_run(FILES / "offline.json.gz")
+    assert_shows(run, "offline")
+    assert (len(run.rounds), run.finished) == (16, True)
+    assert (run.study.genes.conditions, run.study.genes.notes) == (("treated", "control"), ("A note",))
+    assert run.study.priors.title == "Three tables"
+
+
+def test_a_run_with_a_model_keeps_its_results_and_its_cost():
+    run = load_run(FILES / "model.json.gz")
+    assert_shows(run, "model")
+    assert (len(run.rounds), run.usage.tokens) == (37, 16098)
+    assert any(played.failed for played in run.rounds)
+
+
+def test_a_dashboard_run_is_listed_opens_and_goes_on(tmp_path):
+    shutil.copytree(FILES / RUN_ID, tmp_path / RUN_ID)
+    store = RunStore(tmp_path)
+    assert [(summary.id, summary.rounds) for summary in store.summaries()] == [(RUN_ID, 6)]
+    run, _ = store.open(RUN_ID)
+    assert_shows(run, "unfinished")
+    finished = resume(run).finish()
+    assert finished.rounds[:6] == run.rounds
+    assert {"S1", "S2"} <= worlds.with_status(finished)
+
+
+def test_priors_keep_their_counts_and_serve_a_run():
+    priors = load_priors(FILES / "priors.json")
+    assert (priors.tables, priors.occurrences) == (["A", "B", "C"], {"S0": [0, 1], "S1": [0]})
+    assert priors.gene_counts == {"S0": {"G0": 9, "G2500": 3}, "S1": {"G0": 5, "G2500": 3}}
+    run = analyze(worlds.planted(), worlds.library(), priors=FILES / "priors.json")
+    assert run.study.priors.title == "Three tables"
