@@ -18,7 +18,7 @@ from arise_core.inputs.examples import EXAMPLES
 from tests.browser.harness import Server, Visitor, open_browser, run_example
 
 TARGET_PEAK_MB = 2000
-_PATIENCE_MS = 600_000
+_PATIENCE_MS = 300_000
 
 
 def measure(shared: Path, visitors: int = 20) -> dict:

@@ -14,6 +14,7 @@ from arise_core.charts.style import EXPERT_COLOURS, STATUS_COLOURS, STATUS_LABEL
 from arise_core.engine.run import Run
 from arise_core.inputs.options import counted
 from arise_core.knowledge.graph import Graph
+from arise_core.stats.p_text import equals_p
 
 _ACCENT = EXPERT_COLOURS["graph"]
 _LINKS_EACH = 2
@@ -132,7 +133,7 @@ def _node_traces(run: Run, seats: dict[int, Seat], dark: bool) -> list[Spec]:
     marker = {"symbol": symbols, "size": sizes, "color": fills, "opacity": 1, "line": {"width": widths}}
 
     def hover(pathway: int) -> str:
-        roles = [STATUS_LABELS[ledger.status[pathway]], f"q = {ledger.q_list[pathway]:.2g}"]
+        roles = [STATUS_LABELS[ledger.status[pathway]], equals_p("q", ledger.q_list[pathway])]
         roles += ["asked about in this round"] * (pathway == arm) + ["a lookout"] * (pathway in lookouts)
         return f"<b>{label(family.names[pathway], 50, 4)}</b><br>{', '.join(roles)}"
 

@@ -12,6 +12,7 @@ from arise_core.engine.record import Round
 from arise_core.engine.run import Run
 from arise_core.engine.study import Study
 from arise_core.inputs.options import counted
+from arise_core.stats.p_text import equals_p
 
 # More pathways than this with the same news are counted and not listed.
 _LISTED = 3
@@ -193,7 +194,7 @@ def _why_undecided(run: Run, pathway: int) -> str:
         return "still undecided, and not named yet."
     text = f"still undecided. Named in {counted(times, 'round')}"
     if (p := ledger.p_answers(pathway)) >= run.study.settings.alpha:
-        return f"{text}, which chance could match (p = {p:.2g})."
+        return f"{text}, which chance could match ({equals_p('p', p)})."
     if ledger.intervals([pathway])[0][0] <= ledger.base_rates[pathway]:
         return f"{text}, but its interval does not clear the base rate."
     return f"{text}."

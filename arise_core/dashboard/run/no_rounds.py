@@ -6,6 +6,7 @@ from arise_core.dashboard.session import go
 from arise_core.dashboard.text import plain
 from arise_core.engine.run import Run
 from arise_core.inputs.options import counted
+from arise_core.stats.p_text import equals_p
 
 _NEAREST = 3
 
@@ -24,7 +25,7 @@ def explain_no_rounds(run: Run) -> None:
             with st.container(gap=None):
                 st.markdown("**The nearest, none of them significant**")
                 for pathway in nearest:
-                    label = f"{plain(study.family.names[pathway])} (q = {ledger.q_list[pathway]:.2g})"
+                    label = f"{plain(study.family.names[pathway])} ({equals_p('q', ledger.q_list[pathway])})"
                     if st.button(
                         label, key=f"run-nearest-{pathway}", type="tertiary", icon=":material/search:"
                     ):
