@@ -180,8 +180,7 @@ def _status_news(study: Study, played: Round) -> list[News]:
             if not study.settings.list_check
             else "now enriched. All three checks hold.",
             "covered": f"now covered by {_mention(study, cover).name if cover else 'a call'}.",
-            "unconfirmed": "set aside as unconfirmed. The oracle did not back "
-            + ("it." if len(mentions) == 1 else "them."),
+            "unconfirmed": "set aside as unconfirmed. Over all rounds, the oracle's backing was too weak.",
             "open": "now undecided, and worth asking about.",
         }.get(status, "not significant in your list.")
         news.append(News(text, tuple(mentions[:_LISTED]), max(len(mentions) - _LISTED, 0), status))

@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from arise_core.engine.record import Round
+from arise_core.engine.shortlist import OFFERED_WHOLE
 from arise_core.engine.study import Study
+from arise_core.stats.poisson_binomial import tail
 
 _FEWEST_DECOYS = 4
 _FEWEST_QUERIES = 8
 _CLEARLY_BETTER = 0.15
+_BEYOND_GUESSING = 0.01
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,8 @@ class Habits:
     queries_answered: int
     # Pathway ids named for more than one decoy, with how often, most often first.
     favourites: dict[str, int]
+    # It names the pathway that a query leans toward more often than a guess would.
+    follows_the_genes: bool
 
     @property
     def summary(self) -> str:
@@ -33,10 +38,11 @@ class Habits:
 
     @property
     def no_better_than_decoys(self) -> bool:
-        """Silence on both is no fault of the oracle: the list may hold nothing."""
+        """Silence on both is no fault, as the list may hold nothing. Nor is always answering, if aptly."""
         if self.decoys < _FEWEST_DECOYS or self.queries < _FEWEST_QUERIES or self.decoys_answered < 2:
             return False
-        return self.queries_answered / self.queries < self.decoys_answered / self.decoys + _CLEARLY_BETTER
+        lead = self.queries_answered / self.queries - self.decoys_answered / self.decoys
+        return lead < _CLEARLY_BETTER and not self.follows_the_genes
 
 
 def measure_habits(study: Study, rounds: Sequence[Round]) -> Habits:
@@ -50,4 +56,18 @@ def measure_habits(study: Study, rounds: Sequence[Round]) -> Habits:
         queries=len(queries),
         queries_answered=sum(map(bool, queries)),
         favourites={pathway: times for pathway, times in named.most_common() if times > 1},
+        follows_the_genes=_follows_the_genes(study, rounds, set(named)),
     )
+
+
+def _follows_the_genes(study: Study, rounds: Sequence[Round], named_for_decoys: set[str]) -> bool:
+    aimed = [
+        played for played in rounds if played.is_trial and played.arm and played.arm not in named_for_decoys
+    ]
+    offered = len(study.family)
+    if offered > OFFERED_WHOLE:
+        offered = min(offered, study.settings.shortlist_size)
+    guessing = [min(len(played.answer.named) / offered, 1.0) for played in aimed]
+    on_target = sum(any(found.pathway == played.arm for found in played.answer.named) for played in aimed)
+    is_clear = on_target > sum(guessing) + _CLEARLY_BETTER * len(aimed)
+    return is_clear and tail(guessing, on_target) < _BEYOND_GUESSING

@@ -170,6 +170,19 @@ def test_an_answer_given_to_every_list_is_not_a_call():
     assert any("no better" in warning for warning in run.warnings)
 
 
+def test_a_model_that_always_answers_is_warned_about_only_when_it_guesses():
+    rng = np.random.default_rng(0)
+    guessing = Scripted(
+        lambda query: Answer(named=tuple(Named(pathway=f"S{n}") for n in rng.choice(30, 3, replace=False)))
+    )
+    apt = Simulation(favourites=("S10",), favourite_rate=1)
+    genes = worlds.gene_list([60 * pathway + gene for pathway in range(6) for gene in range(25)], noise=100)
+    for oracle, warned in [(guessing, True), (apt, False)]:
+        run = analyze(genes, worlds.library(), oracle)
+        assert run.habits.decoys_answered == run.habits.decoys >= 4
+        assert any("no better" in warning for warning in run.warnings) == warned
+
+
 def test_one_lucky_decoy_costs_no_call():
     loop = start(worlds.planted(), worlds.library(), "simulated")
     forward, lucky = loop.oracle.forward, [Answer(named=(Named(pathway="S2"),))]
