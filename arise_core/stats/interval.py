@@ -39,11 +39,3 @@ def thinned_hits(confidences: ArrayLike, rng: np.random.Generator, level: float 
         if total >= _MOST_DRAWS or np.abs(cdf[:, None] - cuts).min() > error:
             fewest, most = np.searchsorted(cdf, cuts)
             return int(fewest), int(most)
-
-
-def composite_interval(
-    confidences: ArrayLike, trials: int, rng: np.random.Generator, level: float = 0.95
-) -> tuple[float, float]:
-    """Bounds that hold both the sampling error and the doubt about each hit."""
-    low, high = clopper_pearson(*thinned_hits(confidences, rng, level), trials, level)
-    return float(low), float(high)

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from arise_core.stats.interval import clopper_pearson, composite_interval, thinned_hits
+from arise_core.stats.interval import clopper_pearson, thinned_hits
 
 
 @given(st.integers(1, 300), st.data())
@@ -32,10 +32,12 @@ def test_the_draws_find_the_exact_quantiles(confidences):
 
 def test_doubtful_hits_widen_the_interval_downward():
     exact = stats.binomtest(8, 20).proportion_ci(method="exact")
-    assert composite_interval([1.0] * 8, 20, np.random.default_rng(0)) == pytest.approx(
-        (exact.low, exact.high)
+    sure, doubtful = (
+        clopper_pearson(*thinned_hits([confidence] * 8, np.random.default_rng(0)), 20)
+        for confidence in (1.0, 0.6)
     )
-    assert composite_interval([0.6] * 8, 20, np.random.default_rng(0))[0] < exact.low / 4
+    assert sure == pytest.approx((exact.low, exact.high))
+    assert doubtful[0] < exact.low / 4
 
 
 def test_drawing_stops_early_unless_a_quantile_is_in_doubt():
