@@ -7,14 +7,19 @@ import pandas as pd
 
 from arise_core import analyze
 from arise_core.engine.order import best_first, rank_scores
+from arise_core.engine.settings import Settings
 from benchmarks import peers
 from benchmarks.cases import Table, genes_of, library_of, tables
 from benchmarks.summary import estimate, in_parallel
 
 OURS, CROSS_VALIDATED = "ARISE", "ARISE, order chosen without the scored study"
 SCORE_ALONE = "ARISE, ordered by `rank_score` with no regard to calls"
-# The orders to choose from: check 3's p-value, or the rank score with this allowance for co-expression.
-ORDERS = (None, 0.0, 0.05, 0.1, 0.2, 0.35)
+# The orders to choose from: check 3's p-value, or the rank score with these settings.
+ORDERS = [None] + [
+    Settings(coexpression_in_order=coexpression, shared_gene_discount=discount)
+    for coexpression in (0, 0.05, 0.1, 0.2, 0.35)
+    for discount in (0, 0.25, 0.5)
+]
 
 
 def _score(found: pd.DataFrame, table: Table) -> tuple[int, bool, int]:
@@ -34,9 +39,7 @@ def _every_method(table: Table) -> dict:
         "Threshold over-representation test": peers.threshold_test(genes, run.study.family),
         "GSEApy prerank": peers.prerank(genes.table, library, threads=1),
     }
-    found[SCORE_ALONE] = unordered.iloc[
-        np.argsort(-rank_scores(ledger, run.study.settings.coexpression_in_order))
-    ]
+    found[SCORE_ALONE] = unordered.iloc[np.argsort(-rank_scores(ledger, run.study.settings))]
     for order in ORDERS:
         scores = np.zeros(len(unordered)) if order is None else rank_scores(ledger, order)
         found[order] = unordered.iloc[best_first(ledger, scores)]

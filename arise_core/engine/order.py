@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arise_core.engine.ledger import Ledger
+from arise_core.engine.settings import Settings
 from arise_core.stats.ranking import ranking_scores, variance_inflation
 
 # The score beats the p-value on compact libraries. In a large, nested one it lets small sets with a few
@@ -11,11 +12,11 @@ from arise_core.stats.ranking import ranking_scores, variance_inflation
 LARGEST_SCORED_FAMILY = 400
 
 
-def rank_scores(ledger: Ledger, coexpression: float) -> NDArray[np.float64]:
+def rank_scores(ledger: Ledger, settings: Settings) -> NDArray[np.float64]:
     """How high each pathway's genes stand in the whole table.
 
     NaN when only the list's genes are ranked, or the library is large.
-    Pathways whose genes move together in many unrelated studies are marked down by `coexpression`.
+    Pathways whose genes move together in many unrelated studies are marked down.
     """
     study = ledger.study
     table = study.genes.table
@@ -25,8 +26,8 @@ def rank_scores(ledger: Ledger, coexpression: float) -> NDArray[np.float64]:
         return np.full(len(study.family), np.nan)
     if len(study.sides) == 1 and study.sides[0].name != "all":
         ranks = np.where(table["direction"] == study.sides[0].name, ranks, np.inf)
-    inflation = variance_inflation(coexpression * study.correlations, ledger.sizes)
-    return ranking_scores(ranks, ledger.sets) / np.sqrt(inflation)
+    inflation = variance_inflation(settings.coexpression_in_order * study.correlations, ledger.sizes)
+    return ranking_scores(ranks, ledger.sets, settings.shared_gene_discount) / np.sqrt(inflation)
 
 
 def best_first(ledger: Ledger, scores: NDArray[np.float64]) -> NDArray[np.intp]:

@@ -63,7 +63,7 @@ def results_table(ledger: Ledger, *, finished: bool) -> pd.DataFrame:
             "oracle_genes": ledger.sizes - family.sizes,
             "p_classical": study.classical_p,
             "q_classical": q_classical,
-            "rank_score": rank_scores(ledger, study.settings.coexpression_in_order),
+            "rank_score": rank_scores(ledger, study.settings),
             "url": family.urls,
         }
     )

@@ -24,6 +24,8 @@ class Settings(Frozen):
     # that failed their own test were chosen, and in the order of the results.
     coexpression_in_check: NonNegativeFloat = 0.35
     coexpression_in_order: NonNegativeFloat = 0.1
+    # In the order of the results, a gene that k pathways share weighs k to the power of minus this.
+    shared_gene_discount: NonNegativeFloat = 0.25
 
     # The five departures from the paper.
     loss: Literal["reward", "printed"] = "reward"

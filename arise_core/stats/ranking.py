@@ -8,15 +8,19 @@ from scipy.special import ndtr, ndtri
 from arise_core.stats.list_check import middle_positions
 
 
-def ranking_scores(ranks: ArrayLike, sets: csr_array) -> NDArray[np.float64]:
-    """Each set's sum of -log(position in the ranking), in standard deviations above a random set's.
+def ranking_scores(ranks: ArrayLike, sets: csr_array, discount: float = 0.0) -> NDArray[np.float64]:
+    """Each set's sum of -log(position in the ranking), in standard deviations above a shuffled ranking's.
 
-    It needs no threshold: the first genes count most, and every gene counts a little.
+    It needs no threshold: the first genes count most, and every gene counts a little. A gene in k sets
+    says less about any one of them, and weighs k to the power of minus `discount`.
     """
     scores = -np.log(middle_positions(ranks))
-    genes, sizes = len(scores), np.diff(sets.indptr)
-    spread = scores.std() * np.sqrt(sizes * (genes - sizes) / max(genes - 1, 1))
-    return np.divide(sets @ (scores - scores.mean()), spread, out=np.zeros(len(sizes)), where=spread > 0)
+    genes = len(scores)
+    weights = np.maximum(sets.sum(axis=0), 1.0) ** -discount
+    scatter = np.maximum(genes * (sets @ weights**2) - (sets @ weights) ** 2, 0)
+    spread = scores.std() * np.sqrt(scatter / max(genes - 1, 1))
+    excess = sets @ (weights * (scores - scores.mean()))
+    return np.divide(excess, spread, out=np.zeros(len(spread)), where=spread > 1e-6)
 
 
 def variance_inflation(correlations: ArrayLike, sizes: ArrayLike) -> NDArray[np.float64]:

@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 import pytest
@@ -14,6 +14,22 @@ def test_scores_over_every_possible_set_have_mean_zero_and_unit_variance():
     scores = ranking_scores([1, 2, 2, 4, 5, 6, 7, 8, 9], sets)
     assert (scores.mean(), scores.std()) == pytest.approx((0, 1))
     assert scores.argmax() == 0
+
+
+def test_discounted_scores_have_mean_zero_and_unit_variance_over_every_ranking():
+    sets = stack_rows([np.array(genes) for genes in ([0, 1, 2], [1, 2, 3, 4], [2, 5])], 6)
+    scores = np.array([ranking_scores(ranks, sets, 0.5) for ranks in permutations(range(1, 7))])
+    assert scores.mean(axis=0) == pytest.approx([0, 0, 0], abs=1e-9)
+    assert scores.std(axis=0) == pytest.approx([1, 1, 1])
+
+
+def test_a_leading_gene_counts_more_for_the_set_that_alone_has_it():
+    sets = stack_rows([np.array(genes) for genes in ([0, 2], [1, 3], [1, 4], [1, 5])], 8)
+    ranks = [1, 1, 3, 3, 3, 3, 3, 3]
+    alone, shared, *_ = ranking_scores(ranks, sets)
+    assert alone == pytest.approx(shared)
+    alone, shared, *_ = ranking_scores(ranks, sets, 0.25)
+    assert alone > shared + 0.1
 
 
 def test_inflation_restores_the_error_rate_of_correlated_genes():
