@@ -67,6 +67,9 @@ def _options(host: str | None) -> dict[str, Any]:
         "runner.magicEnabled": False,
         # A full collection after every tick of a live chart would stall all tabs.
         "runner.postScriptGC": False,
+        # Send every message whole. On a slow link, the browser can drop a cached one that the server is
+        # about to refer to, and the page then stops for good.
+        "global.minCachedMessageSize": float(sys.maxsize),
     }
     if host in ("127.0.0.1", "localhost", "::1") and not is_shared():
         # Otherwise a web site could point a name of its own at this machine, and read the saved runs.

@@ -2,6 +2,7 @@ import re
 from xml.etree import ElementTree
 
 from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from tests.charts.live_runs import MARKUP, planted_run
 
@@ -65,3 +66,18 @@ def test_charts_follow_the_controls_in_place_and_lead_to_explanations(server, pa
     page.mouse.down()
     page.mouse.up()
     expect(page).to_have_url(re.compile(rf"/explain\?.*pathway={pathway}\b"))
+
+
+def test_a_chart_seen_before_is_sent_whole_since_a_lagging_browser_may_have_dropped_it(server, page):
+    frames = []
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
+    run = planted_run(6)
+    last = len(run.rounds) - 1
+    page.goto(f"{server.url}/run?run={server.add_run(run.at(last))}")
+    wait_for_round(page, last)
+    for button, number in [("Back", last - 1), ("Step", last)]:
+        page.get_by_role("button", name=button).click()
+        wait_for_round(page, number)
+    kinds = {ForwardMsg.FromString(frame).WhichOneof("type") for frame in frames}
+    assert "delta" in kinds
+    assert "ref_hash" not in kinds
