@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-import numpy as np
+import pandas as pd
 
 from arise_core import analyze
 from arise_core.knowledge.library import LIBRARIES, load_library
@@ -14,35 +14,41 @@ LISTS = 40
 WEAK_SHARES = (0.1, 0.15, 0.25)
 
 
-def _one(case: tuple[str, str | float, float, int]) -> tuple[float, ...]:
+def _one(case: tuple[str, str | float, float, int]) -> dict[str, float]:
     key, oracle, share, seed = case
-    genes, planted = planted_list(load_library(key), seed, share=share)
+    library = load_library(key)
+    genes, planted = planted_list(library, seed, share=share)
     setup = (key, oracle) if isinstance(oracle, str) else with_hidden_genes(key, oracle)
     run = analyze(genes, *setup, seed=seed)
-    ours, results = set(called(run)), run.results
-    classical = set(results.loc[results["q_classical"] < 0.05, "pathway"])
-    return (
-        len(ours & planted) / len(planted),
-        len(ours),
-        len(ours - planted) / max(len(ours), 1),
-        len(classical & planted) / len(planted),
-        len(classical),
-        len(classical - planted) / max(len(classical), 1),
-        results.loc[results["pathway"].isin(planted), "status"].isin(["enriched", "covered"]).sum()
-        / len(planted),
-    )
+    ours, results = set(called(run)), run.results.set_index("pathway")
+    classical = set(results.index[results["q_classical"] < 0.05])
+    covered = set(results.index[results["status"] == "covered"])
+    signal = {gene for gene_set in library.sets if gene_set.id in planted for gene in gene_set.genes}
+    from_noise = sum(2 * len(signal.intersection(held)) < len(held) for held in results["genes"][list(ours)])
+    return {
+        "recall": len(ours & planted) / len(planted),
+        "with_covered": len((ours | covered) & planted) / len(planted),
+        "calls": len(ours),
+        "not_planted": len(ours - planted) / max(len(ours), 1),
+        "from_noise": from_noise / max(len(ours), 1),
+        "classical_recall": len(classical & planted) / len(planted),
+        "classical_calls": len(classical),
+        "classical_not_planted": len(classical - planted) / max(len(classical), 1),
+    }
 
 
 def _row(key: str, oracle: str | float, share: float) -> dict:
-    figures = np.array(in_parallel(_one, [(key, oracle, share, seed) for seed in range(LISTS)])).T
+    lists = pd.DataFrame(in_parallel(_one, [(key, oracle, share, seed) for seed in range(LISTS)]))
+    mean = lists.mean()
     return {
-        "Recall": estimate(figures[0]),
-        "With covered": f"{figures[6].mean():.2f}",
-        "Calls": f"{figures[1].mean():.1f}",
-        "Not planted": f"{figures[2].mean():.0%}",
-        "Classical: recall": estimate(figures[3]),
-        "Classical: calls": f"{figures[4].mean():.1f}",
-        "Classical: not planted": f"{figures[5].mean():.0%}",
+        "Recall": estimate(lists["recall"]),
+        "With covered": f"{mean['with_covered']:.2f}",
+        "Calls": f"{mean['calls']:.1f}",
+        "Not planted": f"{mean['not_planted']:.0%}",
+        "From noise": f"{mean['from_noise']:.0%}",
+        "Classical: recall": estimate(lists["classical_recall"]),
+        "Classical: calls": f"{mean['classical_calls']:.1f}",
+        "Classical: not planted": f"{mean['classical_not_planted']:.0%}",
     }
 
 
