@@ -17,6 +17,7 @@ from arise_core.lessons.panels import BAD, GOOD, MUTED, Panel
 from arise_core.oracles.simulated import Simulation
 from arise_core.stats import poisson_binomial
 from arise_core.stats.interval import clopper_pearson, thinned_hits
+from arise_core.stats.p_text import equals_p
 
 PATHWAY = "Hypoxia"
 ROUNDS = 10
@@ -67,7 +68,7 @@ class Checks:
                 f"How often it would be named in {ROUNDS} rounds if the list were random. Its chance is "
                 f"{self.chances.max():.0%} in the {TILTED_ROUNDS} rounds drawn for it, and "
                 f"{self.chances.min():.1%} in the others. The coloured bars add up to p.",
-                _null(answers, self.hits, first, "Times named", f"p = {self.p_answers:.2g}"),
+                _null(answers, self.hits, first, "Times named", equals_p("p", self.p_answers)),
             ),
             Panel(
                 f"2. Above the base rate? {_verdict(second)}",
@@ -80,7 +81,11 @@ class Checks:
                 f"How many of its {len(world.members(PATHWAY))} genes a random list of {LIST_LENGTH} holds. "
                 "The coloured bars add up to p, and q allows for having tested twelve pathways.",
                 _null(
-                    self.overlap_null, self.overlap, third, "Its genes in the list", f"q = {self.q_list:.2g}"
+                    self.overlap_null,
+                    self.overlap,
+                    third,
+                    "Its genes in the list",
+                    equals_p("q", self.q_list),
                 ),
             ),
         ]
