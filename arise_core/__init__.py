@@ -7,21 +7,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from arise_core.errors import AriseError, ChoiceNeeded
+from arise_core.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from arise_core.engine.analysis import analyze, start
-    from arise_core.engine.saving import load_run, save_run
+    from arise_core.api import analyze, start
     from arise_core.inputs import read_genes
+    from arise_core.storage.runs import load_run, save_run
 
-__version__ = "1.0.0"
 __all__ = ["AriseError", "ChoiceNeeded", "analyze", "load_run", "read_genes", "save_run", "start"]
 
 # Loaded on first use, so that `arise --help` does not wait for pandas.
 _HOMES = {
-    "analyze": "engine.analysis",
-    "start": "engine.analysis",
-    "load_run": "engine.saving",
-    "save_run": "engine.saving",
+    "analyze": "api",
+    "start": "api",
+    "load_run": "storage.runs",
+    "save_run": "storage.runs",
     "read_genes": "inputs",
 }
 

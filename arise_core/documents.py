@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import from_json
 
 from arise_core.errors import InputError
@@ -16,6 +16,10 @@ from arise_core.errors import InputError
 LARGEST_DOCUMENT = 256 * 2**20
 Document = TypeVar("Document", bound=BaseModel)
 _KINDS = {"arise-run": "a saved ARISE run", "arise-priors": "an ARISE priors file"}
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
 
 
 def parse_document(

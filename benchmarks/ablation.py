@@ -7,9 +7,9 @@ import numpy as np
 from scipy import stats
 
 from arise_core import analyze
-from arise_core.engine.settings import Settings
-from arise_core.knowledge.library import load_library
+from arise_core.genesets.library import load_library
 from arise_core.oracles.simulated import Simulation
+from arise_core.settings import Settings
 from benchmarks.cases import (
     called,
     genes_of,

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from arise_core import analyze
-from arise_core.knowledge.library import LIBRARIES
+from arise_core.genesets.library import LIBRARIES
 from benchmarks.cases import called, random_list, with_favourites, with_hidden_genes
 from benchmarks.summary import in_parallel, share
 
@@ -20,7 +20,7 @@ def _outcome(case: tuple[str, str, int]) -> tuple[bool, bool]:
     """Any call, and any pathway that passes check 3. Half the lists run in batches, as a model's do."""
     key, oracle, seed = case
     run = analyze(random_list(seed), *ORACLES[oracle](key), seed=seed, batch_size=16 if seed % 4 < 2 else 1)
-    return bool(called(run)), bool(run.ledger.passes_list_check.any())
+    return bool(called(run)), bool(run.tally.passes_list_check.any())
 
 
 def measure(shared: Path) -> dict:

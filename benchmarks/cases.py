@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from arise_core import ChoiceNeeded, read_genes
+from arise_core.genes.identifiers import protein_coding
+from arise_core.genesets.library import Library, load_library
 from arise_core.inputs import GeneList
-from arise_core.inputs.identifiers import protein_coding
-from arise_core.knowledge.library import Library, load_library
 from arise_core.oracles.simulated import Simulation
 
 TOP_GENES = 500
@@ -133,4 +133,4 @@ def with_favourites(key: str) -> Simulation:
 
 def called(run) -> list[str]:
     """The enriched pathways, strongest first. Quicker than building the results table."""
-    return [run.study.family.ids[pathway] for pathway in run.ledger.having("enriched")]
+    return [run.study.family.ids[pathway] for pathway in run.tally.having("enriched")]

@@ -13,8 +13,8 @@ from pathlib import Path
 
 from playwright.sync_api import Error as BrowserError
 
-from arise_core.engine.store import RunStore
 from arise_core.inputs.examples import EXAMPLES
+from arise_core.storage.store import RunStore
 from tests.browser.harness import Server, Visitor, open_browser, run_example
 
 TARGET_PEAK_MB = 2000

@@ -13,10 +13,10 @@ from statistics import median
 from playwright.sync_api import Locator, Page
 
 from arise_core import read_genes
-from arise_core.engine.analysis import start
-from arise_core.engine.run import Run
+from arise_core.api import start
 from arise_core.inputs.examples import EXAMPLES
 from arise_core.oracles.simulated import Simulation
+from arise_core.results.run import Run
 from tests.browser.harness import Server, Visitor, open_browser
 
 FIRST_ROUND, STEPS, LAPS = 290, 20, 5

@@ -16,9 +16,9 @@ from threading import Event
 from unittest.mock import patch
 
 from arise_core import analyze
+from arise_core.genesets.library import load_library
 from arise_core.inputs import GeneList
 from arise_core.inputs.examples import EXAMPLES
-from arise_core.knowledge.library import load_library
 from arise_core.oracles.language.oracle import LanguageOracle
 from benchmarks.cases import genes_of, tables
 from tests.stand_in_server import KEY, MODEL, StandInServer

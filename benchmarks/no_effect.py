@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from arise_core import analyze, read_genes
-from arise_core.engine.settings import Settings
+from arise_core.settings import Settings
 from benchmarks.cases import TOP_GENES, Table, called, tables
 from benchmarks.summary import in_parallel, share
 

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from arise_core.genesets.family import Family
+from arise_core.genesets.library import Library
 from arise_core.inputs import GeneList
-from arise_core.knowledge.family import Family
-from arise_core.knowledge.library import Library
 from benchmarks.cases import TOP_GENES
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from arise_core import analyze
-from arise_core.knowledge.library import LIBRARIES, load_library
+from arise_core.genesets.library import LIBRARIES, load_library
 from benchmarks.cases import called, planted_list, with_hidden_genes
 from benchmarks.summary import estimate, in_parallel
 

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from arise_core import analyze
-from arise_core.engine.order import best_first, rank_scores
-from arise_core.engine.settings import Settings
+from arise_core.results.order import best_first, rank_scores
+from arise_core.settings import Settings
 from benchmarks import peers
 from benchmarks.cases import Table, genes_of, library_of, tables
 from benchmarks.summary import estimate, in_parallel
@@ -32,17 +32,17 @@ def _score(found: pd.DataFrame, table: Table) -> tuple[int, bool, int]:
 def _every_method(table: Table) -> dict:
     genes, library = genes_of(table), library_of(table.library)
     run = analyze(genes, library)
-    ledger = run.ledger
-    unordered = pd.DataFrame({"pathway": run.study.family.ids, "called": ledger.status == "enriched"})
+    tally = run.tally
+    unordered = pd.DataFrame({"pathway": run.study.family.ids, "called": tally.status == "enriched"})
     found = {
         OURS: run.results.assign(called=run.results["status"] == "enriched"),
         "Threshold over-representation test": peers.threshold_test(genes, run.study.family),
         "GSEApy prerank": peers.prerank(genes.table, library, threads=1),
     }
-    found[SCORE_ALONE] = unordered.iloc[np.argsort(-rank_scores(ledger, run.study.settings))]
+    found[SCORE_ALONE] = unordered.iloc[np.argsort(-rank_scores(tally, run.study.settings))]
     for order in ORDERS:
-        scores = np.zeros(len(unordered)) if order is None else rank_scores(ledger, order)
-        found[order] = unordered.iloc[best_first(ledger, scores)]
+        scores = np.zeros(len(unordered)) if order is None else rank_scores(tally, order)
+        found[order] = unordered.iloc[best_first(tally, scores)]
     return {method: _score(result, table) for method, result in found.items()}
 
 

@@ -13,13 +13,13 @@ import numpy as np
 import pandas as pd
 
 from arise_core.errors import AriseError, ChoiceNeeded
+from arise_core.genes.identifiers import gene_index, protein_coding
 from arise_core.inputs import GeneList, inspect_source, read_genes
 from arise_core.inputs.gmt import read_gmt
-from arise_core.inputs.identifiers import gene_index, protein_coding
 
 _LOAD = """
 import time
-from arise_core.inputs.identifiers import gene_index
+from arise_core.genes.identifiers import gene_index
 start = time.perf_counter()
 gene_index("human")
 print(time.perf_counter() - start)

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from arise_core import analyze, read_genes
-from arise_core.knowledge.library import LIBRARIES, GeneSet, Library, load_library
+from arise_core.genesets.library import LIBRARIES, GeneSet, Library, load_library
 from benchmarks.cases import planted_list, tables
 
 TABLES = {"hallmark": 8, "reactome": 3, "gobp": 3}

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from arise_core import analyze
-from arise_core.knowledge.library import LIBRARIES
+from arise_core.genesets.library import LIBRARIES
 from benchmarks.cases import Table, genes_of, tables
 from benchmarks.summary import estimate, in_parallel
 

@@ -8,14 +8,14 @@ from threading import Event
 import numpy as np
 
 from arise_core import start
-from arise_core.engine.loop import Loop
-from arise_core.engine.planning import Plan, Planner
-from arise_core.engine.record import Chances
+from arise_core.genesets.library import LIBRARIES, load_library
 from arise_core.inputs import GeneList
-from arise_core.knowledge.library import LIBRARIES, load_library
+from arise_core.loop.planning import Plan, Planner
+from arise_core.loop.record import Chances
 from arise_core.oracles.language.prompts import forward_prompt, reverse_prompt, to_json
 from arise_core.oracles.protocol import Answer, Pathway, Query, ReverseAnswer
 from arise_core.oracles.simulated import Simulation
+from arise_core.stepping import Loop
 from benchmarks.cases import called, planted_list, random_list, with_favourites
 from benchmarks.summary import estimate, in_parallel, share
 from tests.stand_in_server import count_tokens
@@ -51,7 +51,7 @@ class Partitions(Planner):
     """Cuts the up genes and the down genes into queries, again and again. Decoys and checks are ARISE's."""
 
     def plan_batch(self) -> list[Plan]:
-        number = self._ledger.rounds + 1
+        number = self._tally.rounds + 1
         rng = self.rng(number, 0)
         if self._is_decoy(number):
             return [self._decoy(number, rng)]
@@ -77,10 +77,10 @@ def _tokens_to_recall(case: tuple[str, int, int]) -> list[tuple[int, bool]]:
     spent = []
     for planner in (Planner, Partitions):
         loop = start(genes, key, "simulated", seed=seed, rounds=MOST_ROUNDS)
-        loop._planner = planner(loop._ledger, loop._beliefs, loop._selector)
+        loop._planner = planner(loop._tally, loop._beliefs, loop._selector)
         loop.oracle = meter = Metered(loop)
         targets = [loop.study.family.index[pathway] for pathway in planted]
-        reached = any((loop._ledger.status[targets] == "enriched").mean() >= RECALL for _ in loop)
+        reached = any((loop._tally.status[targets] == "enriched").mean() >= RECALL for _ in loop)
         spent.append((meter.tokens, reached))
     return spent
 
@@ -96,7 +96,7 @@ def _named(
     query = Query(tuple(genes.genes), tuple(map(Pathway, family.ids, family.names)), "")
     named = {found.pathway for found in meter.forward([query], Event())[0].named}
     if approach == "One prompt, then check 3":
-        named = {pathway for pathway in named if loop.run.ledger.passes_list_check[family.index[pathway]]}
+        named = {pathway for pathway in named if loop.run.tally.passes_list_check[family.index[pathway]]}
     return named, meter.tokens
 
 

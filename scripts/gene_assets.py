@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from arise_core.inputs.identifiers import Match
+from arise_core.genes.identifiers import Match
 
 TAXA = {"mouse": "10090", "rat": "10116"}
 DATABASE_IDS = {"mouse": "mgi", "rat": "rgd"}

@@ -8,9 +8,9 @@ from pathlib import Path
 import pandas as pd
 from library_names import HALLMARK, learn_spellings
 
-from arise_core.inputs.identifiers import current_symbols
-from arise_core.knowledge.library import LIBRARIES
-from arise_core.knowledge.set_names import SPELLINGS_FILE, distinct_names, readable_name, sentence_case
+from arise_core.genes.identifiers import current_symbols
+from arise_core.genesets.library import LIBRARIES
+from arise_core.genesets.set_names import SPELLINGS_FILE, distinct_names, readable_name, sentence_case
 
 _MSIGDB_PAGE = "https://www.gsea-msigdb.org/gsea/msigdb/human/geneset/{}.html"
 _SOURCE_PAGES = {

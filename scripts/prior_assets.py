@@ -4,11 +4,11 @@ from pathlib import Path
 
 import numpy as np
 
-from arise_core.inputs.identifiers import protein_coding
-from arise_core.knowledge.coexpression import SIGNATURES, save_signatures
-from arise_core.knowledge.family import Family
-from arise_core.knowledge.library import LIBRARIES, load_library
-from arise_core.knowledge.priors import Priors, save_priors
+from arise_core.genes.identifiers import protein_coding
+from arise_core.genesets.coexpression import SIGNATURES, save_signatures
+from arise_core.genesets.family import Family
+from arise_core.genesets.library import LIBRARIES, load_library
+from arise_core.genesets.priors import Priors, save_priors
 from arise_core.stats.list_check import ListNull, benjamini_hochberg
 
 # More labels say little about a signature, and would take most of the file.

@@ -2,8 +2,8 @@
 
 import random
 
-from arise_core.inputs.identifiers import protein_coding
-from arise_core.knowledge.library import load_library
+from arise_core.genes.identifiers import protein_coding
+from arise_core.genesets.library import load_library
 
 PLANTED = {"HALLMARK_HYPOXIA", "HALLMARK_OXIDATIVE_PHOSPHORYLATION"}
 

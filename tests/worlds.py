@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from arise_core.genesets.library import GeneSet, Library
 from arise_core.inputs import GeneList
-from arise_core.knowledge.library import GeneSet, Library
 
 GENES = [f"G{number}" for number in range(4000)]
 

@@ -21,8 +21,8 @@ _SHOWN_GENES = 8
 @input_options
 def check(file: Path, as_json: bool, library: str | None, inputs: dict[str, Any]) -> None:
     """Show how FILE is read: its columns, species, chosen genes and background."""
+    from arise_core.genesets.library import LIBRARIES
     from arise_core.inputs import read_genes
-    from arise_core.knowledge.library import LIBRARIES
 
     is_bundled = library is not None and library.lower() in LIBRARIES
     genes = read_genes(file, library=None if is_bundled else library, **inputs)

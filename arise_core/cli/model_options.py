@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from arise_core.engine.run import Run
     from arise_core.oracles.language.oracle import LanguageOracle
+    from arise_core.results.run import Run
 
 _PRICE = {"type": click.FloatRange(0), "metavar": "PRICE"}
 # Each key is a field of `ModelConfig`.
@@ -63,7 +63,7 @@ def open_model(provider: str, flags: dict[str, Any], saved: "Run | None" = None)
 
 
 def describe_model_run(oracle: "LanguageOracle", run: "Run") -> list[str]:
-    from arise_core.engine.shortlist import OFFERED_WHOLE
+    from arise_core.loop.shortlist import OFFERED_WHOLE
     from arise_core.oracles.language.estimate import estimate_run
 
     settings = run.study.settings

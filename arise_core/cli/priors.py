@@ -21,8 +21,8 @@ def priors(manifest: Path, out: Path, add_to: Path | None) -> None:
     MANIFEST is a TSV or CSV with the columns `file` (a path from the manifest's folder) and `targets`
     (pathway ids, separated by semicolons). `id` and `direction` (up or down) are optional.
     """
-    from arise_core.knowledge.corpus import learn_priors, read_manifest
-    from arise_core.knowledge.priors import load_priors, save_priors
+    from arise_core.genesets.corpus import learn_priors, read_manifest
+    from arise_core.genesets.priors import load_priors, save_priors
 
     if out.is_dir():
         raise click.UsageError(f"--out needs a file, and {out} is a folder. Try {out / 'priors.json.gz'}.")

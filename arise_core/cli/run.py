@@ -18,9 +18,9 @@ from arise_core.cli.terminal import describe_usage, print_summary, progress_disp
 from arise_core.errors import InputError, OracleError, Stopped
 
 if TYPE_CHECKING:
-    from arise_core.engine.loop import Loop
-    from arise_core.engine.run import Run
     from arise_core.oracles.language.oracle import LanguageOracle
+    from arise_core.results.run import Run
+    from arise_core.stepping import Loop
 
 _MODELS = ("anthropic", "openai", "local")
 _RECORD = "run.json"
@@ -109,9 +109,9 @@ def _started(
     model_flags: dict[str, Any],
     inputs: dict[str, Any],
 ) -> "tuple[Loop, LanguageOracle | None]":
-    from arise_core.engine.analysis import start
+    from arise_core.api import start
+    from arise_core.genesets.library import LIBRARIES
     from arise_core.inputs import read_genes
-    from arise_core.knowledge.library import LIBRARIES
 
     sets = None if library.lower() == "none" else library
     if sets is None and not hypotheses:
@@ -138,8 +138,8 @@ def _started(
 def _resumed(
     out: Path, oracle: str | None, settings: dict[str, Any], model_flags: dict[str, Any]
 ) -> "tuple[Loop, LanguageOracle | None]":
-    from arise_core.engine.analysis import resume
-    from arise_core.engine.saving import load_run
+    from arise_core.api import resume
+    from arise_core.storage.runs import load_run
 
     if not (out / _RECORD).is_file():
         raise InputError(f"There is no {out / _RECORD} to resume. Run the command without --resume.")
@@ -166,7 +166,7 @@ def _resumed(
 
 
 def _with_round_limit(run: "Run", rounds: int) -> "Run":
-    from arise_core.engine.analysis import with_more_rounds
+    from arise_core.api import with_more_rounds
 
     limit = run.study.settings.rounds
     if rounds < limit:
@@ -219,7 +219,7 @@ def _play_and_write(loop: "Loop", model: "LanguageOracle | None", out: Path) -> 
 
 
 def _play(loop: "Loop", model: "LanguageOracle | None", out: Path) -> None:
-    from arise_core.engine.saving import save_run
+    from arise_core.storage.runs import save_run
 
     saved_at = time.monotonic()
     with _stop_on_signals() as stop, progress_display() as progress:
@@ -254,7 +254,7 @@ def _stop_on_signals() -> Iterator[threading.Event]:
 
 def _write(run: "Run", out: Path) -> None:
     from arise_core.documents import write_file
-    from arise_core.engine.saving import save_run
+    from arise_core.storage.runs import save_run
 
     # First, since the other two can be made again from it.
     save_run(run, out / _RECORD)

@@ -7,9 +7,9 @@ import click
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from arise_core.engine.run import Run
     from arise_core.oracles.language.config import ModelConfig
     from arise_core.oracles.protocol import Usage
+    from arise_core.results.run import Run
 
 _SHOWN_CALLS = 15
 _LONGEST_NAME = 60

@@ -6,8 +6,8 @@ from arise_core.dashboard import session
 from arise_core.dashboard.limits import limits
 from arise_core.dashboard.text import run_header
 from arise_core.dashboard.worker import Worker
-from arise_core.engine.run import Run
 from arise_core.inputs.options import counted
+from arise_core.results.run import Run
 
 _FEWEST = 50
 

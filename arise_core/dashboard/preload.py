@@ -13,8 +13,8 @@ _FOR_THE_FIRST_PAGE = ("arise_core.dashboard.data.page", "PIL.Image", "arise_cor
 _FOR_LATER = (
     "scipy.sparse",
     "scipy.special",
-    "arise_core.engine.analysis",
-    "arise_core.engine.saving",
+    "arise_core.api",
+    "arise_core.storage.runs",
     "arise_core.dashboard.data.review",
     *(f"arise_core.dashboard.{page}.page" for page in ("run", "results", "explain", "learn")),
 )

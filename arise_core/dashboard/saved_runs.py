@@ -11,8 +11,8 @@ from arise_core.dashboard.text import plain, show_error
 from arise_core.dashboard.uploads import take_upload
 from arise_core.dashboard.worker import Worker
 from arise_core.dashboard.workspace import Workspace
-from arise_core.engine.store import Summary
 from arise_core.errors import AriseError
+from arise_core.storage.store import Summary
 
 _SHOWN_AT_FIRST = 5
 
@@ -92,7 +92,7 @@ def _download(workspace: Workspace, run_id: str, label: str) -> None:
 
 
 def _file_of(workspace: Workspace, run_id: str) -> bytes:
-    from arise_core.engine.saving import dump_run
+    from arise_core.storage.runs import dump_run
 
     return dump_run(workspace.open(run_id).run)
 
@@ -101,7 +101,7 @@ def _upload(workspace: Workspace) -> None:
     upload = take_upload("A run downloaded from here, or the run.json of `arise run`", key="saved.file")
     if upload is None:
         return
-    from arise_core.engine.saving import parse_run
+    from arise_core.storage.runs import parse_run
 
     try:
         _show(workspace.add(parse_run(upload.data, upload.name)))

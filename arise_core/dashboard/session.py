@@ -17,7 +17,7 @@ from arise_core.errors import AriseError
 from arise_core.paths import PAGES
 
 if TYPE_CHECKING:
-    from arise_core.engine.loop import Loop
+    from arise_core.stepping import Loop
 
 _RUN = "run"
 _RUN_ID, _PROBLEM, _VISITOR = "session.run", "session.problem", "session.visitor"

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from arise_core.engine.store import data_name
+from arise_core.storage.store import data_name
 
 if TYPE_CHECKING:
-    from arise_core.engine.run import Run
+    from arise_core.results.run import Run
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~$&]|:(?=\S)|^[-+=]|(?<=\d)[.)](?= )")
 # Streamlit finds links, emoji, icons and arrows after escapes are undone. An invisible joiner hides them.
@@ -31,7 +31,7 @@ def show_error(problem: object) -> None:
 
 def run_header(run: "Run") -> None:
     """What was analysed and with what, and all that must be said wherever results appear."""
-    from arise_core.charts.guide import ORACLE
+    from arise_core.text.guide import ORACLE
 
     study = run.study
     parts = [f":material/description: {plain(data_name(study.genes))}"]

@@ -9,14 +9,14 @@ from threading import Event, Lock, RLock, Thread
 from typing import TYPE_CHECKING, Any, Literal
 
 from arise_core.dashboard.limits import limits
-from arise_core.engine.store import RunLog, RunStore, SaveError
 from arise_core.errors import AriseError, OracleError, Stopped
 from arise_core.oracles.language.config import PROVIDERS
+from arise_core.storage.store import RunLog, RunStore, SaveError
 
 if TYPE_CHECKING:
-    from arise_core.engine.loop import Loop
-    from arise_core.engine.run import Run
     from arise_core.oracles.protocol import Oracle
+    from arise_core.results.run import Run
+    from arise_core.stepping import Loop
 
 State = Literal["playing", "paused", "finished"]
 DEFAULT_DELAY = 0.25
@@ -119,7 +119,7 @@ class Worker:
 
     def allow_more(self, rounds: int) -> None:
         """Reopen a run that ended at its limit of rounds. It is then paused."""
-        from arise_core.engine.analysis import with_more_rounds
+        from arise_core.api import with_more_rounds
 
         if self._run.stop_reason != "budget":
             return
@@ -224,7 +224,7 @@ class Worker:
             return True
 
     def _prepare(self) -> None:
-        from arise_core.engine.analysis import resume
+        from arise_core.api import resume
 
         # If it fails, the next round fails in the same way, and says why.
         with self._using_loop, suppress(AriseError):
@@ -235,7 +235,7 @@ class Worker:
                         self._loop = loop
 
     def _play_round(self) -> None:
-        from arise_core.engine.analysis import resume
+        from arise_core.api import resume
 
         loop = self._loop or resume(self._run, self.oracle)
         # A round that breaks halfway may leave the loop half updated. The record then rebuilds it.

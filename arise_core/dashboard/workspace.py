@@ -11,13 +11,13 @@ from weakref import WeakValueDictionary
 
 from arise_core.dashboard.limits import is_shared, limits
 from arise_core.dashboard.worker import Worker
-from arise_core.engine.store import RunLog, RunStore
 from arise_core.errors import AriseError
 from arise_core.paths import home
+from arise_core.storage.store import RunLog, RunStore
 
 if TYPE_CHECKING:
-    from arise_core.engine.loop import Loop
-    from arise_core.engine.run import Run
+    from arise_core.results.run import Run
+    from arise_core.stepping import Loop
 
 _Key = tuple[Path, str]
 # A worker stays findable while anything holds it, so that a run never has two.

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from arise_core.charts.findings import has_directions, listed
-from arise_core.charts.guide import ordering
-from arise_core.engine.run import Run
-from arise_core.engine.study import Study
 from arise_core.inputs.examples import EXAMPLES
 from arise_core.inputs.options import counted
+from arise_core.loop.study import Study
+from arise_core.results.run import Run
+from arise_core.text.findings import has_directions, listed
+from arise_core.text.guide import ordering
 
 _PAPER = "Every Answer Counts: Efficient Entity-Centric QA by Bayesian-Guided Subquery Sampling"
 _MSIGDB = "the Molecular Signatures Database (Broad Institute and UC San Diego, CC BY 4.0)"

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from pyvis.network import Network
 
-from arise_core.charts import call_network, marks
-from arise_core.charts.findings import calls, cautions, has_directions, summary
-from arise_core.charts.guide import FIGURES
-from arise_core.charts.layout import ink, shorten
-from arise_core.charts.style import direction_label
-from arise_core.engine.run import Run
 from arise_core.exports.pages import templates
+from arise_core.plot import call_network, marks
+from arise_core.plot.layout import ink, shorten
+from arise_core.plot.style import direction_label
+from arise_core.results.run import Run
 from arise_core.stats.p_text import equals_p
+from arise_core.text.findings import calls, cautions, has_directions, summary
+from arise_core.text.guide import FIGURES
 
 _CELL = (210, 130)
 _OPTIONS = {

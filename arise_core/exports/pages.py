@@ -2,7 +2,7 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from arise_core.charts.layout import FONT
+from arise_core.plot.layout import FONT
 from arise_core.stats.p_text import format_p
 
 

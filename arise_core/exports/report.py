@@ -6,14 +6,15 @@ from typing import Any
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
-from arise_core.charts import findings, guide, style
-from arise_core.charts.call_network import MOST_NODES, call_network
-from arise_core.charts.classical import classical_plot, compared, comparison_summary
-from arise_core.charts.dot_plot import dot_plot
-from arise_core.charts.gene_map import gene_map
-from arise_core.engine.run import Run
 from arise_core.exports.methods import credit_lines, methods_paragraph, run_facts
 from arise_core.exports.pages import templates
+from arise_core.plot import style
+from arise_core.plot.call_network import MOST_NODES, call_network
+from arise_core.plot.classical import classical_plot, compared, comparison_summary
+from arise_core.plot.dot_plot import dot_plot
+from arise_core.plot.gene_map import gene_map
+from arise_core.results.run import Run
+from arise_core.text import findings, guide
 
 _MOST_DOTS = 40
 _MOST_MAP_ROWS = 20

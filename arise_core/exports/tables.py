@@ -5,10 +5,10 @@ import re
 import numpy as np
 import pandas as pd
 
-from arise_core.charts.findings import cautions
-from arise_core.charts.guide import COLUMNS
-from arise_core.charts.style import direction_label
-from arise_core.engine.run import Run
+from arise_core.plot.style import direction_label
+from arise_core.results.run import Run
+from arise_core.text.findings import cautions
+from arise_core.text.guide import COLUMNS
 
 # Not a comma: a spreadsheet would read the Entrez ids "100,200" as one number.
 SEPARATOR = ";"

@@ -10,11 +10,11 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
-from arise_core.charts.findings import cautions, significant, summary
-from arise_core.charts.guide import COLUMNS
-from arise_core.engine.run import Run
 from arise_core.exports.methods import credit_lines, methods_paragraph, run_facts
 from arise_core.exports.tables import flat_results, looks_like_formula, one_line, supplied_genes
+from arise_core.results.run import Run
+from arise_core.text.findings import cautions, significant, summary
+from arise_core.text.guide import COLUMNS
 
 _LONGEST_CELL = 32_767
 _MOST_ROWS = 1_048_575

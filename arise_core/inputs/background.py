@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from arise_core.errors import ChoiceNeeded, InputError
+from arise_core.genes.identifiers import default_background
 from arise_core.inputs.gene_column import UnknownIds
-from arise_core.inputs.identifiers import default_background
 from arise_core.inputs.mapping import GeneSource, find_gene_sources, map_rows
 from arise_core.inputs.opening import open_table
 from arise_core.inputs.options import Findings, Options, Source, counted, listed

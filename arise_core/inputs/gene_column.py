@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from arise_core.errors import InputError
+from arise_core.genes.identifiers import SPECIES, Match, gene_index
+from arise_core.genes.species import ensembl_species, likeliest_species, unsupported_species
 from arise_core.inputs.headers import STATISTICS
-from arise_core.inputs.identifiers import SPECIES, Match, gene_index
 from arise_core.inputs.options import listed
-from arise_core.inputs.species import ensembl_species, likeliest_species, unsupported_species
 from arise_core.inputs.table import Column, Table
 
 _OWN_GMT = "or give gene sets that use these ids, as a GMT file (--library, with --species other)"

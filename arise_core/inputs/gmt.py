@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from arise_core.errors import InputError
+from arise_core.genes.identifiers import gene_index
+from arise_core.genes.species import likeliest_species, unsupported_species
 from arise_core.inputs.headers import STATISTICS, read_header
-from arise_core.inputs.identifiers import gene_index
 from arise_core.inputs.numbers import MISSING, is_number
 from arise_core.inputs.options import File, counted, listed
 from arise_core.inputs.sources import MAX_CELLS, XLS_MAGIC, ZIP_MAGIC, load, to_utf8, too_large, unpack
-from arise_core.inputs.species import likeliest_species, unsupported_species
 
 MAX_SETS = 200_000
 _FORMAT = "Each line of a GMT file is a name, a description and the genes, separated by tabs."

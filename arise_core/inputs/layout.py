@@ -11,12 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from arise_core.errors import InputError
+from arise_core.genes.identifiers import gene_index
+from arise_core.genes.species import ensembl_species
 from arise_core.inputs.flags import direction_in
 from arise_core.inputs.headers import STATISTICS, read_header
-from arise_core.inputs.identifiers import gene_index
 from arise_core.inputs.numbers import MISSING, is_number, is_text
 from arise_core.inputs.options import counted
-from arise_core.inputs.species import ensembl_species
 from arise_core.inputs.table import Column, Table, make_columns, text_array
 
 HEAD_ROWS = 300

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from arise_core.errors import ChoiceNeeded, InputError
+from arise_core.genes.identifiers import SPECIES, Mapped, Match, current_symbols
+from arise_core.genes.species import bacterial_rows, ensembl_species, likeliest_species
 from arise_core.inputs.gene_column import Candidate, UnknownIds, find_candidates, id_columns
 from arise_core.inputs.gmt import read_gmt
-from arise_core.inputs.identifiers import SPECIES, Mapped, Match, current_symbols
 from arise_core.inputs.options import File, Findings, counted, listed
-from arise_core.inputs.species import bacterial_rows, ensembl_species, likeliest_species
 from arise_core.inputs.table import Column, Table
 
 _KINDS = {

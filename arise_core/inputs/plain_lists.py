@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from arise_core.errors import InputError
-from arise_core.inputs.excel_dates import symbols_behind_date
+from arise_core.genes.excel_dates import symbols_behind_date
+from arise_core.genes.identifiers import gene_index
 from arise_core.inputs.flags import direction_in
-from arise_core.inputs.identifiers import gene_index
 from arise_core.inputs.layout import DIRECTION, is_comment, is_heading, no_rows
 from arise_core.inputs.numbers import is_number
 from arise_core.inputs.options import listed

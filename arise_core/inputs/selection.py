@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from arise_core.errors import ChoiceNeeded, InputError
-from arise_core.inputs.identifiers import Mapped
+from arise_core.genes.identifiers import Mapped
 from arise_core.inputs.options import Findings, Options, counted, listed
 from arise_core.inputs.values import Values
 

@@ -10,8 +10,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from arise_core.genes.identifiers import Mapped, gene_index
 from arise_core.inputs.headers import Header, read_header
-from arise_core.inputs.identifiers import Mapped, gene_index
 from arise_core.inputs.numbers import MISSING, is_missing, is_number, parse_numbers
 from arise_core.inputs.options import pick
 

@@ -7,12 +7,12 @@ import plotly.graph_objects as go
 from numpy.typing import NDArray
 from scipy.special import betainc, betaincinv
 
-from arise_core.charts.findings import listed
-from arise_core.charts.style import EXPERT_COLOURS
-from arise_core.duets import greedy_dominating_set, realise
 from arise_core.inputs.options import counted
 from arise_core.lessons import world
 from arise_core.lessons.panels import AMBER, MUTED, Panel, translucent
+from arise_core.loop.duets import greedy_dominating_set, realise
+from arise_core.plot.style import EXPERT_COLOURS
+from arise_core.text.findings import listed
 
 SOURCE, TARGET = "Hypoxia", "p53 pathway"
 MOST_COUNTS = 30

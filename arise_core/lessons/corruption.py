@@ -6,12 +6,12 @@ from functools import lru_cache
 import numpy as np
 import plotly.graph_objects as go
 
-from arise_core.charts.findings import listed
-from arise_core.engine.record import Hit
 from arise_core.inputs.gene_list import GeneList
 from arise_core.lessons import world
 from arise_core.lessons.panels import BAD, BLUE, MUTED, Panel, share_bars
+from arise_core.loop.record import Hit
 from arise_core.oracles.simulated import Simulation
+from arise_core.text.findings import listed
 
 ATOMS = {
     "counterfactual": "Counterfactual",

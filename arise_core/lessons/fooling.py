@@ -6,12 +6,12 @@ from functools import lru_cache
 
 import plotly.graph_objects as go
 
-from arise_core.charts.findings import listed
-from arise_core.engine.settings import DEPARTURES
 from arise_core.inputs.options import counted
 from arise_core.lessons import world
 from arise_core.lessons.panels import BAD, BLUE, GOOD, MUTED, Panel
 from arise_core.oracles.simulated import Simulation
+from arise_core.settings import DEPARTURES
+from arise_core.text.findings import listed
 
 FAVOURITES = ("p53 pathway", "Apoptosis")
 ROUNDS = 40
@@ -159,6 +159,6 @@ def trial(signal: bool, switched_off: frozenset[str], seed: int) -> Trial:
         planted=tuple(planted),
         touched=tuple(name for name in world.PATHWAYS if sown.intersection(world.members(name))),
         calls=tuple(world.calls(run)),
-        times_named=tuple(run.ledger.times_named.tolist()),
+        times_named=tuple(run.tally.times_named.tolist()),
         rounds=len(run.rounds),
     )

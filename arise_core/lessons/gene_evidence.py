@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from arise_core.charts.findings import listed
+from arise_core.genesets.family import positions
 from arise_core.inputs.options import counted
-from arise_core.knowledge.family import positions
-from arise_core.knowledge.similarity import closed_world
 from arise_core.lessons import world
 from arise_core.lessons.panels import AMBER, BLUE, GOOD, Panel, share_bars
+from arise_core.loop.similarity import closed_world
+from arise_core.text.findings import listed
 
 FIRST_GENES = ("LDHA", "PGK1")
 

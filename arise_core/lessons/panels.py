@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 import plotly.graph_objects as go
 
-from arise_core.charts.style import STATUS_COLOURS
+from arise_core.plot.style import STATUS_COLOURS
 
 GOOD = STATUS_COLOURS["enriched"]
 MUTED = STATUS_COLOURS["not_enriched"]

@@ -7,14 +7,14 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import NDArray
 
-from arise_core.charts.style import EXPERT_COLOURS
-from arise_core.duets import Duets, GraphExpert, MetaExpert, NoiseExpert
-from arise_core.engine.selection import losses
-from arise_core.engine.settings import make_settings
-from arise_core.knowledge.family import positions
+from arise_core.genesets.family import positions
 from arise_core.lessons import world
 from arise_core.lessons.panels import MUTED, Panel, share_bars, translucent
+from arise_core.loop.bandit import losses
+from arise_core.loop.duets import Duets, GraphExpert, MetaExpert, NoiseExpert
 from arise_core.oracles.simulated import Simulation
+from arise_core.plot.style import EXPERT_COLOURS
+from arise_core.settings import make_settings
 
 ROUNDS = 80
 REPEATS = 6

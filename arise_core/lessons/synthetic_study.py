@@ -10,10 +10,10 @@ import plotly.graph_objects as go
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from arise_core.charts.findings import listed
-from arise_core.charts.style import EXPERT_COLOURS
 from arise_core.lessons.panels import GOOD, MUTED, Panel, translucent
 from arise_core.lessons.synthetic_world import POLICIES, RANKINGS, ROUNDS, SEEDS, recalls
+from arise_core.plot.style import EXPERT_COLOURS
+from arise_core.text.findings import listed
 
 PUBLISHED = {"DUETS": 375, "NoiseOnly": 390, "GraphOnly": 428}
 TARGET = 0.8

@@ -12,7 +12,7 @@ from threading import Lock
 import numpy as np
 from numpy.typing import NDArray
 
-from arise_core.duets import Duets, GraphExpert, MetaExpert, NoiseExpert, realise
+from arise_core.loop.duets import Duets, GraphExpert, MetaExpert, NoiseExpert, realise
 
 ARMS, CLUSTERS, ROUNDS, SEEDS = 60, 3, 500, 40
 RELEVANT = 6

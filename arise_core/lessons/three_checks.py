@@ -7,17 +7,17 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import NDArray
 
-from arise_core.charts.findings import listed
-from arise_core.charts.style import STATUS_LABELS
-from arise_core.engine.chance import DecoyLists
-from arise_core.engine.loop import Loop
-from arise_core.engine.sampling import tilt
 from arise_core.lessons import world
 from arise_core.lessons.panels import BAD, GOOD, MUTED, Panel
+from arise_core.loop.chance import DecoyLists
+from arise_core.loop.sampling import tilt
 from arise_core.oracles.simulated import Simulation
+from arise_core.plot.style import STATUS_LABELS
 from arise_core.stats import poisson_binomial
 from arise_core.stats.interval import clopper_pearson, thinned_hits
 from arise_core.stats.p_text import equals_p
+from arise_core.stepping import Loop
+from arise_core.text.findings import listed
 
 PATHWAY = "Hypoxia"
 ROUNDS = 10
@@ -154,7 +154,7 @@ def check(hits: int, confidence: float, overlap: int) -> Checks:
         base_rate=float(study.base_rates[_NUMBER]),
         overlap=overlap,
         overlap_null=-np.diff(tails),
-        q_list=float(loop.run.ledger.q_list[_NUMBER]),
+        q_list=float(loop.run.tally.q_list[_NUMBER]),
     )
 
 

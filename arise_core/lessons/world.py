@@ -11,17 +11,17 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from arise_core.engine.analysis import start
-from arise_core.engine.loop import Loop
-from arise_core.engine.run import Run
+from arise_core.api import start
+from arise_core.genesets.family import Family
+from arise_core.genesets.library import Library, load_library
 from arise_core.inputs.gene_list import GENE_COLUMNS, GeneList
-from arise_core.knowledge.family import Family
-from arise_core.knowledge.graph import Graph, GraphPrior
-from arise_core.knowledge.library import Library, load_library
-from arise_core.knowledge.mapping import Mapping
-from arise_core.knowledge.similarity import open_world
+from arise_core.loop.graph import Graph, GraphPrior
+from arise_core.loop.mapping import Mapping
+from arise_core.loop.similarity import open_world
 from arise_core.oracles.protocol import Answer, Pathway, Query
 from arise_core.oracles.simulated import Simulation
+from arise_core.results.run import Run
+from arise_core.stepping import Loop
 
 BACKGROUND = 2900
 QUERY_SIZE = 20
@@ -143,7 +143,7 @@ def start_loop(genes: GeneList, simulation: Simulation, *, seed: int, **settings
 
 
 def calls(run: Run) -> list[str]:
-    return [run.study.family.ids[pathway] for pathway in run.ledger.having("enriched")]
+    return [run.study.family.ids[pathway] for pathway in run.tally.having("enriched")]
 
 
 def mapping() -> Mapping:

@@ -5,13 +5,9 @@ from dataclasses import dataclass
 from threading import Event
 from typing import NamedTuple, Protocol
 
-from pydantic import BaseModel, ConfigDict
+from arise_core.documents import Frozen
 
 MAX_NAMED = 5
-
-
-class Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
 
 class Pathway(NamedTuple):

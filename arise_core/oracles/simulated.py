@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
+from arise_core.documents import Frozen
 from arise_core.oracles.naming import model_chance, surprise
 from arise_core.oracles.offline import GeneSetLookup
 from arise_core.oracles.protocol import (
     MAX_NAMED,
     Answer,
-    Frozen,
     Named,
     OracleInfo,
     Pathway,

@@ -66,7 +66,7 @@ class Server:
 
     def add_run(self, run):
         """Save a run where the server finds it, and give the id for `?run=`."""
-        from arise_core.engine.store import RunStore
+        from arise_core.storage.store import RunStore
 
         log = RunStore(self.home / "runs").new_log()
         log.save(run)

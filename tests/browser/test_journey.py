@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 from playwright.sync_api import expect
 
 from arise_core import load_run
-from arise_core.engine.store import RunStore
+from arise_core.storage.store import RunStore
 from tests.browser.harness import Server, Visitor, finished_badge, run_example, run_to_the_end
 from tests.dashboard.tables import PLANTED, csv, lasting_loop, planted_loop, planted_table
 

@@ -5,8 +5,8 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from arise_core.exports.tables import results_tsv
-from tests.charts import small_runs
-from tests.charts.small_runs import FORMULA, MARKUP
+from tests.plot import small_runs
+from tests.plot.small_runs import FORMULA, MARKUP
 
 
 def download(page, button):

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from tests.charts.live_runs import MARKUP, planted_run
+from tests.plot.live_runs import MARKUP, planted_run
 
 GRAPH = ".st-key-run-graph .js-plotly-plot"
 ZOOM = f"document.querySelector('{GRAPH}').layout.xaxis.range"

@@ -3,8 +3,8 @@ from click.testing import CliRunner
 
 from arise_core import load_run
 from arise_core.cli import main
+from arise_core.genesets.priors import load_priors
 from arise_core.inputs.examples import EXAMPLES
-from arise_core.knowledge.priors import load_priors
 
 ANDROGEN, INTERFERON = "HALLMARK_ANDROGEN_RESPONSE", "HALLMARK_INTERFERON_ALPHA_RESPONSE"
 LNCAP, FLU = EXAMPLES[0].path, EXAMPLES[1].path

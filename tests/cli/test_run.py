@@ -8,8 +8,8 @@ from click.testing import CliRunner
 
 from arise_core import load_run
 from arise_core.cli import main
+from arise_core.genesets.library import load_library
 from arise_core.inputs.examples import EXAMPLES
-from arise_core.knowledge.library import load_library
 from arise_core.oracles.language import sender
 from tests.planted_list import PLANTED, planted_genes
 from tests.stand_in_server import KEY, MODEL, StandInServer

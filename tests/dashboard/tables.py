@@ -5,10 +5,10 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from arise_core.engine.analysis import start
+from arise_core.api import start
+from arise_core.genesets.library import load_library
 from arise_core.inputs import read_genes
 from arise_core.inputs.examples import EXAMPLES
-from arise_core.knowledge.library import load_library
 
 PLANTED = "HALLMARK_HYPOXIA"
 

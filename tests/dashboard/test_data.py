@@ -7,8 +7,8 @@ import pytest
 from arise_core.dashboard.limits import Limits
 from arise_core.dashboard.session import script
 from arise_core.dashboard.workspace import Workspace
-from arise_core.engine.saving import dump_run
-from arise_core.knowledge.priors import Priors
+from arise_core.genesets.priors import Priors
+from arise_core.storage.runs import dump_run
 from tests.dashboard.app import open_page
 from tests.dashboard.data_page import button, figure, said, started, upload, with_table
 from tests.dashboard.tables import PLANTED, csv, hallmark, planted_loop, planted_table

@@ -4,8 +4,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from arise_core.dashboard.workspace import Workspace
-from arise_core.engine.saving import dump_run
 from arise_core.paths import home
+from arise_core.storage.runs import dump_run
 from tests.dashboard.data_page import button, said, started, with_table, workspace_of
 from tests.dashboard.tables import PLANTED, hallmark, planted_loop
 from tests.stand_in_server import KEY, MODEL, StandInServer

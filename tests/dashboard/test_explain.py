@@ -3,11 +3,11 @@ import pytest
 from arise_core import analyze
 from arise_core.dashboard.explain.overlap import survival
 from arise_core.dashboard.explain.verdict import checks
+from arise_core.genesets.library import GeneSet, Library
 from arise_core.inputs import GeneList
-from arise_core.knowledge.library import GeneSet, Library
-from tests.charts import small_runs
-from tests.charts.small_runs import GENES, UP
 from tests.dashboard.app import open_page
+from tests.plot import small_runs
+from tests.plot.small_runs import GENES, UP
 from tests.stand_in_server import KEY, StandInServer
 
 

@@ -1,9 +1,9 @@
 import pytest
 
 from arise_core.dashboard.results.table import search
-from tests.charts import small_runs
-from tests.charts.small_runs import FORMULA, MARKUP
 from tests.dashboard.app import open_page
+from tests.plot import small_runs
+from tests.plot.small_runs import FORMULA, MARKUP
 
 TABS = ["Dot plot", "Network", "Gene map", "Classical test", "Methods and trust"]
 

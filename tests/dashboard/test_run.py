@@ -8,9 +8,9 @@ import streamlit as st
 from arise_core.dashboard.run.panels import spending, story_panel, tally_panel
 from arise_core.dashboard.run.playback import SPEEDS, Playback
 from arise_core.dashboard.workspace import Workspace
-from tests.charts.live_runs import Scripted, planted_loop, planted_run, played
 from tests.dashboard.app import open_page
 from tests.dashboard.tables import lasting_loop
+from tests.plot.live_runs import Scripted, planted_loop, planted_run, played
 
 
 def open_run(run):
@@ -138,7 +138,7 @@ def test_a_run_out_of_rounds_goes_on_and_reopens_with_its_new_limit():
     assert reopened.study.settings.rounds == 54
     assert len(reopened.rounds) > 4 and reopened.rounds == worker.run.rounds
     assert [each.answer for each in reopened.rounds[:4]] == [each.answer for each in short.rounds]
-    assert len(reopened.ledger.having("open")) < len(short.ledger.having("open"))
+    assert len(reopened.tally.having("open")) < len(short.tally.having("open"))
 
 
 def test_the_published_method_claims_no_third_check():

@@ -6,11 +6,11 @@ from threading import Event
 
 import pytest
 
+from arise_core import api as analysis
 from arise_core.dashboard import limits
 from arise_core.dashboard.workspace import Workspace
-from arise_core.engine import analysis
-from arise_core.engine.loop import Loop
 from arise_core.errors import AriseError, OracleError, Stopped
+from arise_core.stepping import Loop
 from tests.dashboard.tables import lasting_loop
 
 

@@ -4,12 +4,12 @@ from html.parser import HTMLParser
 import pytest
 
 from arise_core import analyze
-from arise_core.engine.run import Run
 from arise_core.exports.methods import credit_lines, methods_paragraph
 from arise_core.exports.network import network_html
 from arise_core.exports.report import report_html
 from arise_core.oracles.protocol import OracleInfo
-from tests.charts import small_runs
+from arise_core.results.run import Run
+from tests.plot import small_runs
 
 
 class Page(HTMLParser):

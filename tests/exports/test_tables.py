@@ -6,8 +6,8 @@ import pytest
 
 from arise_core.exports.tables import results_tsv, tsv
 from arise_core.exports.workbook import results_xlsx
-from tests.charts import small_runs
-from tests.charts.small_runs import FORMULA, IDS, UP
+from tests.plot import small_runs
+from tests.plot.small_runs import FORMULA, IDS, UP
 
 CONTRACT = (
     *("pathway", "name", "status", "reason", "direction", "overlap", "n_up", "n_down", "set_size"),

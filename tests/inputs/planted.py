@@ -8,8 +8,8 @@ import openpyxl
 import pandas as pd
 from scipy import stats
 
+from arise_core.genes.identifiers import protein_coding
 from arise_core.inputs import Upload
-from arise_core.inputs.identifiers import protein_coding
 
 GENES = protein_coding()[7::60][:300]
 np.random.default_rng(0).shuffle(GENES)

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from arise_core.errors import ChoiceNeeded, InputError
+from arise_core.genes.identifiers import current_symbols, protein_coding
 from arise_core.inputs import read_genes
-from arise_core.inputs.identifiers import current_symbols, protein_coding
 from tests.inputs.planted import GENES, MOUSE, assert_planted, csv, deseq2, noted, text
 
 

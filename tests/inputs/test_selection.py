@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 from arise_core.errors import ChoiceNeeded, InputError
+from arise_core.genes.identifiers import protein_coding
 from arise_core.inputs import inspect_source, read_genes
 from arise_core.inputs.examples import EXAMPLES
-from arise_core.inputs.identifiers import protein_coding
 from tests.inputs.planted import (
     DOWN,
     GENES,

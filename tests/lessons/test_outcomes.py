@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from arise_core.engine.settings import DEPARTURES
 from arise_core.lessons import cooccurrence, corruption, fooling, gene_evidence, three_checks, world
+from arise_core.settings import DEPARTURES
 
 SEEDS = range(4)
 ALL_OFF = frozenset(DEPARTURES)

@@ -1,6 +1,6 @@
 import pytest
 
-from arise_core.knowledge.library import load_library
+from arise_core.genesets.library import load_library
 from arise_core.lessons import world
 
 

@@ -3,7 +3,7 @@ from threading import Event
 import numpy as np
 import pytest
 
-from arise_core.knowledge.family import Family
+from arise_core.genesets.family import Family
 from arise_core.oracles.offline import GeneSetLookup, OfflineOracle
 from arise_core.oracles.protocol import Pathway, Query
 from arise_core.oracles.simulated import SimulatedOracle, Simulation

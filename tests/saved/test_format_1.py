@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 from arise_core import analyze, load_run
-from arise_core.engine.analysis import resume
-from arise_core.engine.store import RunStore
-from arise_core.knowledge.priors import load_priors
+from arise_core.api import resume
+from arise_core.genesets.priors import load_priors
+from arise_core.storage.store import RunStore
 from tests import worlds
 
 FILES = Path(__file__).with_name("format_1")

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from arise_core.knowledge.coexpression import correlations
-from arise_core.knowledge.family import stack_rows
+from arise_core.genesets.coexpression import correlations
+from arise_core.genesets.family import stack_rows
 from arise_core.stats.ranking import inflate, ranking_scores, variance_inflation
 
 

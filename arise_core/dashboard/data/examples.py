@@ -32,7 +32,7 @@ def _run(example: Example) -> None:
     if found.genes is None:
         raise InputError(f"The example cannot be read. Install ARISE again. {found.problem or ''}")
     with st.spinner("Setting up the run…"), heavy_work:
-        from arise_core.engine.analysis import start
+        from arise_core.api import start
 
         loop = start(found.genes)
     session.begin(loop)

@@ -10,9 +10,9 @@ from arise_core.dashboard.data.form import lasting_choice
 from arise_core.dashboard.data.reading import fingerprint
 from arise_core.dashboard.text import plain
 from arise_core.errors import InputError
+from arise_core.genesets.library import LIBRARIES, Library, load_library, with_hypotheses
 from arise_core.inputs import GeneList, Upload
 from arise_core.inputs.options import counted
-from arise_core.knowledge.library import LIBRARIES, Library, load_library, with_hypotheses
 
 _OWN, _NAMES_ONLY = "own", "names"
 _TITLES = LIBRARIES | {_OWN: "My own gene sets (GMT)", _NAMES_ONLY: "Only my own hypotheses"}

@@ -10,10 +10,10 @@ from arise_core.dashboard.data.form import lasting_choice
 from arise_core.dashboard.data.reading import fingerprint
 from arise_core.dashboard.limits import limits
 from arise_core.dashboard.text import plain
-from arise_core.engine.settings import DEPARTURES, Settings, make_settings
 from arise_core.errors import InputError
+from arise_core.genesets.priors import Priors, parse_priors
 from arise_core.inputs import Upload
-from arise_core.knowledge.priors import Priors, parse_priors
+from arise_core.settings import DEPARTURES, Settings, make_settings
 
 _METHODS = {"arise": "Recommended", "paper": "As published"}
 _CORPORA = {"default": "Published signatures", "none": "No corpus", "own": "My own priors file"}

@@ -9,13 +9,13 @@ from arise_core.dashboard.data.model_access import VisitorOracle
 from arise_core.dashboard.data.model_panel import ModelChoice, connection_test, model_controls
 from arise_core.dashboard.text import plain, show_error
 from arise_core.dashboard.worker import Worker
-from arise_core.engine.settings import Settings
 from arise_core.errors import AriseError, InputError
-from arise_core.knowledge.library import Library
+from arise_core.genesets.library import Library
 from arise_core.oracles.language.config import PROVIDERS, make_model_config
 from arise_core.oracles.language.estimate import estimate_run
 from arise_core.oracles.protocol import Oracle
 from arise_core.oracles.simulated import Simulation
+from arise_core.settings import Settings
 
 _TITLES = {
     "offline": "Offline lookup (not a language model)",

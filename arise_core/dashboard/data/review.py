@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from arise_core.api import start
 from arise_core.dashboard import saved_runs, session, uploads
 from arise_core.dashboard.data import gene_panel, questions, understood
 from arise_core.dashboard.data.form import SOURCE, current_form
@@ -13,7 +14,6 @@ from arise_core.dashboard.data.method_panel import method_panel
 from arise_core.dashboard.data.oracle_panel import oracle_panel
 from arise_core.dashboard.data.reading import heavy_work, inspect
 from arise_core.dashboard.text import plain, show_error
-from arise_core.engine.analysis import start
 from arise_core.errors import AriseError
 from arise_core.inputs import Inspection, Upload
 

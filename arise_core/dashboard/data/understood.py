@@ -3,12 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from arise_core.charts.volcano import volcano
 from arise_core.dashboard.components import live_plot, load_scripts
 from arise_core.dashboard.data.form import Form
 from arise_core.dashboard.data.questions import guess_controls
 from arise_core.dashboard.text import is_dark, plain
 from arise_core.inputs import GeneList, Inspection
+from arise_core.plot.volcano import volcano
 
 _CHOSEN_COLUMNS = {
     "gene": st.column_config.TextColumn("Gene"),

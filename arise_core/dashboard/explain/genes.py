@@ -5,16 +5,16 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from arise_core.charts import pathway_genes
-from arise_core.charts.findings import has_directions
-from arise_core.charts.style import direction_label
 from arise_core.dashboard.results.downloads import tsv_button
 from arise_core.dashboard.results.parts import P_FORMAT, figure, file_stem, table_height
 from arise_core.dashboard.text import is_dark
-from arise_core.engine.explanation import Explanation
-from arise_core.engine.run import Run
 from arise_core.exports.tables import pathway_genes_tsv
 from arise_core.inputs.options import counted
+from arise_core.plot import pathway_genes
+from arise_core.plot.style import direction_label
+from arise_core.results.explanation import Explanation
+from arise_core.results.run import Run
+from arise_core.text.findings import has_directions
 
 
 def render(run: Run, explanation: Explanation) -> None:

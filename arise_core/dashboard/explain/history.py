@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from arise_core.charts import evidence
 from arise_core.dashboard.results.parts import figure
 from arise_core.dashboard.text import is_dark
-from arise_core.engine.explanation import Explanation
-from arise_core.engine.run import Run
+from arise_core.plot import evidence
+from arise_core.results.explanation import Explanation
+from arise_core.results.run import Run
 
 
 def render(run: Run, explanation: Explanation) -> None:
@@ -25,7 +25,7 @@ def render(run: Run, explanation: Explanation) -> None:
         drawn = evidence.interval_history(run, explanation, dark)
         figure(run, drawn, "interval_history", "Check 2: the interval, round by round", pathway)
         _list_null(run, explanation)
-    if (last := explanation.history["round"].iloc[-1]) < run.ledger.trials[-1]:
+    if (last := explanation.history["round"].iloc[-1]) < run.tally.trials[-1]:
         st.caption(f"Checks 1 and 2 both held at round {last}, and counting stopped there.")
 
 

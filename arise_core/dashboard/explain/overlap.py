@@ -3,13 +3,13 @@
 import pandas as pd
 import streamlit as st
 
-from arise_core.charts import evidence
-from arise_core.charts.pathway_genes import has_ranking
 from arise_core.dashboard.results.parts import figure, pathway_table, status_cells
 from arise_core.dashboard.text import is_dark, plain
-from arise_core.engine.explanation import Explanation
-from arise_core.engine.run import Run
 from arise_core.inputs.options import counted
+from arise_core.plot import evidence
+from arise_core.plot.pathway_genes import has_ranking
+from arise_core.results.explanation import Explanation
+from arise_core.results.run import Run
 
 
 def render(run: Run, explanation: Explanation) -> None:

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from arise_core.charts.layout import shorten
-from arise_core.charts.style import STATUS_LABELS
 from arise_core.dashboard.explain import genes, history, overlap, queries, verdict
 from arise_core.dashboard.results.parts import open_run
 from arise_core.dashboard.text import plain
-from arise_core.engine.run import Run
+from arise_core.plot.layout import shorten
+from arise_core.plot.style import STATUS_LABELS
+from arise_core.results.run import Run
 
 _PATHWAY, _PICKER = "pathway", "explain.picker"
 _SECTIONS = {

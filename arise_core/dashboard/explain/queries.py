@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from arise_core.charts.atom_notes import AtomNote, atom_notes
-from arise_core.charts.guide import ORACLE
-from arise_core.charts.layout import shorten
 from arise_core.dashboard.text import plain
-from arise_core.engine.explanation import Explanation
-from arise_core.engine.record import Hit, ReversePass, Round
-from arise_core.engine.run import Run
 from arise_core.inputs.options import counted
+from arise_core.loop.record import Hit, ReversePass, Round
 from arise_core.oracles.protocol import MAX_NAMED, Answer, ReverseAnswer
+from arise_core.plot.layout import shorten
+from arise_core.results.explanation import Explanation
+from arise_core.results.run import Run
+from arise_core.text.atom_notes import AtomNote, atom_notes
+from arise_core.text.guide import ORACLE
 
 _PER_PAGE = 10
 

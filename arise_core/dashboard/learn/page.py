@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from arise_core.charts.layout import styled
 from arise_core.dashboard.components import live_plot, load_scripts
 from arise_core.dashboard.learn.controls import CONTROLS
 from arise_core.dashboard.session import go
@@ -10,6 +9,7 @@ from arise_core.dashboard.text import is_dark
 from arise_core.lessons import world
 from arise_core.lessons.course import LESSONS, Lesson
 from arise_core.lessons.panels import Panel
+from arise_core.plot.layout import styled
 
 _PARAMETER = "lesson"
 _PICKER = "learn-lesson"

@@ -5,10 +5,10 @@ from functools import partial
 
 import streamlit as st
 
-from arise_core.charts.findings import calls
 from arise_core.dashboard.results.parts import file_stem
-from arise_core.engine.run import Run
 from arise_core.exports.tables import results_tsv
+from arise_core.results.run import Run
+from arise_core.text.findings import calls
 
 _TSV = "text/tab-separated-values"
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"

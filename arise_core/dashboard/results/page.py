@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from arise_core.charts import findings
-from arise_core.charts.guide import status_meanings
-from arise_core.charts.style import STATUS_LABELS
 from arise_core.dashboard import session
 from arise_core.dashboard.results import downloads, table, views
 from arise_core.dashboard.results.parts import open_run
 from arise_core.dashboard.text import plain
-from arise_core.engine.run import Run
+from arise_core.plot.style import STATUS_LABELS
+from arise_core.results.run import Run
+from arise_core.text import findings
+from arise_core.text.guide import status_meanings
 
 
 def render() -> None:

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 import streamlit as st
 
-from arise_core.charts.findings import progress_note
-from arise_core.charts.guide import FIGURES, status_meanings
-from arise_core.charts.style import STATUS_COLOURS, STATUS_LABELS
 from arise_core.dashboard import session
 from arise_core.dashboard.components import live_plot, load_scripts
 from arise_core.dashboard.more_rounds import header_with_more_rounds
 from arise_core.dashboard.worker import Worker
-from arise_core.engine.run import Run
+from arise_core.plot.style import STATUS_COLOURS, STATUS_LABELS
+from arise_core.results.run import Run
+from arise_core.text.findings import progress_note
+from arise_core.text.guide import FIGURES, status_meanings
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go

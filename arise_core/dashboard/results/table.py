@@ -5,15 +5,15 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from arise_core.charts import findings
-from arise_core.charts.guide import COLUMNS, ordering
-from arise_core.charts.style import direction_label
 from arise_core.dashboard.results.downloads import tsv_button
 from arise_core.dashboard.results.parts import P_FORMAT, file_stem, pathway_table, status_cells
 from arise_core.dashboard.text import plain
-from arise_core.engine.run import Run
 from arise_core.exports.tables import results_tsv
 from arise_core.inputs.options import counted
+from arise_core.plot.style import direction_label
+from arise_core.results.run import Run
+from arise_core.text import findings
+from arise_core.text.guide import COLUMNS, ordering
 
 _CALLS, _SIGNIFICANT, _ALL, _MISSES = "Enriched", "All significant", "All tested", "Nearest misses"
 # With more covered pathways than this, the first call's own could fill the screen.

@@ -4,15 +4,15 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from arise_core.charts import findings, guide
-from arise_core.charts.classical import classical_plot, compared, comparison_summary
-from arise_core.charts.dot_plot import dot_plot
-from arise_core.charts.gene_map import gene_map
 from arise_core.dashboard.results import table
 from arise_core.dashboard.results.parts import figure
 from arise_core.dashboard.text import is_dark, plain
-from arise_core.engine.run import Run
 from arise_core.exports.methods import credit_lines, methods_paragraph, run_facts
+from arise_core.plot.classical import classical_plot, compared, comparison_summary
+from arise_core.plot.dot_plot import dot_plot
+from arise_core.plot.gene_map import gene_map
+from arise_core.results.run import Run
+from arise_core.text import findings, guide
 
 _CLICK = "Click a pathway to see why."
 _MOST_DOTS = 200
@@ -35,7 +35,7 @@ def dots(run: Run) -> None:
 
 
 def network(run: Run) -> None:
-    from arise_core.charts.call_network import MOST_NODES, call_network
+    from arise_core.plot.call_network import MOST_NODES, call_network
 
     title, controls = _toolbar()
     shown = _first(controls, findings.calls(run), 50, MOST_NODES)

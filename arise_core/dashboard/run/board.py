@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from arise_core.charts.intervals import intervals_chart
-from arise_core.charts.live_graph import graph_chart
-from arise_core.charts.weights import weights_chart
 from arise_core.dashboard.components import live_panel, live_plot
 from arise_core.dashboard.run.panels import story_panel
 from arise_core.dashboard.text import is_dark
-from arise_core.engine.run import Run
+from arise_core.plot.intervals import intervals_chart
+from arise_core.plot.live_graph import graph_chart
+from arise_core.plot.weights import weights_chart
+from arise_core.results.run import Run
 
 _GRAPH_HELP = """The co-occurrence graph, around the pathways in play. A link joins pathways that tend to be
 present together. Grey links come from shared genes and published signatures. Blue links grew in this run, and

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from arise_core.charts.style import STATUS_COLOURS
 from arise_core.dashboard.components import timeline
 from arise_core.dashboard.run.playback import SPEEDS, Playback
-from arise_core.engine.run import Run
+from arise_core.plot.style import STATUS_COLOURS
+from arise_core.results.run import Run
 
 _SPEED = "run-speed"
 

@@ -4,15 +4,15 @@ import streamlit as st
 
 from arise_core.dashboard.session import go
 from arise_core.dashboard.text import plain
-from arise_core.engine.run import Run
 from arise_core.inputs.options import counted
+from arise_core.results.run import Run
 from arise_core.stats.p_text import equals_p
 
 _NEAREST = 3
 
 
 def explain_no_rounds(run: Run) -> None:
-    study, ledger = run.study, run.ledger
+    study, tally = run.study, run.tally
     with st.container(border=True, width=860):
         st.subheader("No pathway stood out, so there was nothing to ask")
         st.markdown(
@@ -21,11 +21,11 @@ def explain_no_rounds(run: Run) -> None:
             f"{counted(len(study.family), 'pathway')} of {plain(study.library.title)}, and none reached "
             f"q ≤ {study.settings.alpha:g}. That is a result, and not a fault."
         )
-        if nearest := [pathway for pathway in ledger.by_strength[:_NEAREST] if ledger.p_list[pathway] < 1]:
+        if nearest := [pathway for pathway in tally.by_strength[:_NEAREST] if tally.p_list[pathway] < 1]:
             with st.container(gap=None):
                 st.markdown("**The nearest, none of them significant**")
                 for pathway in nearest:
-                    label = f"{plain(study.family.names[pathway])} ({equals_p('q', ledger.q_list[pathway])})"
+                    label = f"{plain(study.family.names[pathway])} ({equals_p('q', tally.q_list[pathway])})"
                     if st.button(
                         label, key=f"run-nearest-{pathway}", type="tertiary", icon=":material/search:"
                     ):

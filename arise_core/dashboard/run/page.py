@@ -15,8 +15,8 @@ from arise_core.dashboard.run.panels import tally_panel
 from arise_core.dashboard.run.playback import Playback
 from arise_core.dashboard.session import go, require_run
 from arise_core.dashboard.text import plain, run_header
-from arise_core.engine.run import Run
 from arise_core.inputs.options import counted
+from arise_core.results.run import Run
 
 _PLAYBACK = "run.playback"
 _POLL_SECONDS = 0.25
@@ -83,7 +83,7 @@ def _title_row(playback: Playback, run: Run) -> None:
 def _state(playback: Playback, run: Run) -> str:
     worker = playback.worker
     if run.finished:
-        calls = len(run.ledger.having("enriched"))
+        calls = len(run.tally.having("enriched"))
         found = f"{counted(calls, 'pathway')} enriched" if calls else "No pathway is enriched"
         state = f":green-badge[Finished] {found} after {counted(len(run.rounds), 'round')}."
     elif worker.state == "playing" or worker.busy:

@@ -7,14 +7,14 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from pydantic import ValidationError
 
-from arise_core.charts.guide import status_meanings
-from arise_core.charts.live_figure import percent
-from arise_core.charts.narration import tell
-from arise_core.charts.style import EXPERT_COLOURS, STATUS_COLOURS, STATUS_LABELS
-from arise_core.engine.record import Status
-from arise_core.engine.run import Run
 from arise_core.inputs.options import counted
+from arise_core.loop.record import Status
 from arise_core.oracles.language.config import ModelConfig
+from arise_core.plot.live_figure import percent
+from arise_core.plot.style import EXPERT_COLOURS, STATUS_COLOURS, STATUS_LABELS
+from arise_core.results.run import Run
+from arise_core.text.guide import status_meanings
+from arise_core.text.narration import tell
 
 _TEMPLATES = Environment(
     loader=PackageLoader(__package__, "."),
@@ -41,12 +41,12 @@ class Figure(NamedTuple):
 def story_panel(run: Run) -> Markup:
     if run.rounds:
         return _render("story.html", story=tell(run))
-    return _render("opening.html", study=run.study, waiting=len(run.ledger.having("open")))
+    return _render("opening.html", study=run.study, waiting=len(run.tally.having("open")))
 
 
 def tally_panel(run: Run) -> Markup:
     statuses: tuple[Status, ...] = ("enriched", "covered", "unconfirmed", "open")
-    counts = {status: len(run.ledger.having(status)) for status in statuses}
+    counts = {status: len(run.tally.having(status)) for status in statuses}
     return _render(
         "tally.html",
         counts=counts,

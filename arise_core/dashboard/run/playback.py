@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 
 from arise_core.dashboard.worker import Worker
-from arise_core.engine.run import Run
+from arise_core.results.run import Run
 
 # Seconds between rounds.
 SPEEDS = {"Slow": 3.0, "Medium": 1.0, "Fast": 0.25}

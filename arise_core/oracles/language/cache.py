@@ -7,11 +7,11 @@ from pathlib import Path
 
 from pydantic import Field
 
-from arise_core.documents import write_file
+from arise_core.documents import Frozen, write_file
 from arise_core.errors import InputError
 from arise_core.oracles.language.prompts import to_json
 from arise_core.oracles.language.replies import CUT_SHORT, REFUSED
-from arise_core.oracles.protocol import Frozen, Usage
+from arise_core.oracles.protocol import Usage
 
 # A failure is kept so that a repeat of the run is free, but never for good.
 _MISHAP_SECONDS = 24 * 3600

@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 
 from pydantic import ConfigDict, Field, ValidationError, field_validator, model_validator
 
-from arise_core.documents import first_fault
+from arise_core.documents import Frozen, first_fault
 from arise_core.errors import InputError
-from arise_core.oracles.protocol import Frozen, Usage
+from arise_core.oracles.protocol import Usage
 
 # Rounds that are drawn at once and asked together. A batch waits for the model twice, whatever its size.
 BATCH_SIZE = 16

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from arise_core import analyze
-from arise_core.inputs.identifiers import protein_coding
+from arise_core.genes.identifiers import protein_coding
 from arise_core.oracles.language.config import ModelConfig
 
 ADDRESS = os.environ.get("ARISE_TEST_LLAMA_URL")

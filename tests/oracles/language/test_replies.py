@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arise_core.knowledge.library import load_library
+from arise_core.genesets.library import load_library
 from arise_core.oracles.language.matching import match_pathway
 from arise_core.oracles.language.replies import read_forward, read_reverse, split_forward, split_reverse
 from arise_core.oracles.protocol import Dropped, Named, Pathway, Query

@@ -5,12 +5,12 @@ import random
 import pytest
 
 from arise_core import analyze, read_genes, start
-from arise_core.engine.analysis import resume
-from arise_core.engine.saving import dump_run, parse_run
+from arise_core.api import resume
 from arise_core.errors import OracleError
-from arise_core.inputs.identifiers import protein_coding
-from arise_core.knowledge.library import load_library
+from arise_core.genes.identifiers import protein_coding
+from arise_core.genesets.library import load_library
 from arise_core.oracles.language.estimate import estimate_run
+from arise_core.storage.runs import dump_run, parse_run
 from tests.oracles.language.small_world import connect
 from tests.planted_list import PLANTED, planted_genes
 from tests.stand_in_server import KEY, StandInServer

@@ -1,0 +1,98 @@
+"""The pathways under test, cut to one background."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import repeat
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from arise_core.genesets.library import Library
+
+
+def stack_rows(
+    columns: Sequence[NDArray[np.intp]], width: int, values: Sequence[NDArray[np.float64]] | None = None
+) -> csr_array:
+    """A sparse matrix from each row's column numbers, holding `values` or else ones."""
+    if not len(columns):
+        return csr_array((0, width))
+    ends = np.cumsum([0, *map(len, columns)])
+    data = np.ones(ends[-1]) if values is None else np.concatenate(values)
+    return csr_array((data, np.concatenate(columns), ends), shape=(len(columns), width))
+
+
+def positions(names: Iterable[str], index: dict[str, int]) -> NDArray[np.intp]:
+    """The sorted, distinct numbers of those names that the index has."""
+    return np.array(sorted({index[name] for name in names if name in index}), dtype=np.intp)
+
+
+@lru_cache(maxsize=6)
+def _own_matrix(library: Library) -> tuple[list[str], csr_array]:
+    """The library's genes, and its sets over them."""
+    genes = list(dict.fromkeys(gene for gene_set in library.sets for gene in gene_set.genes))
+    index = {gene: number for number, gene in enumerate(genes)}
+    return genes, stack_rows([positions(gene_set.genes, index) for gene_set in library.sets], len(genes))
+
+
+def library_matrix(library: Library, index: dict[str, int]) -> csr_array:
+    """Every set of the library, over the genes of `index`."""
+    genes, own = _own_matrix(library)
+    columns = np.fromiter(map(index.get, genes, repeat(-1)), dtype=np.intp)[own.indices]
+    ends = np.concatenate([[0], np.cumsum(columns >= 0)])[own.indptr]
+    matrix = csr_array(
+        (np.ones(ends[-1]), columns[columns >= 0], ends), shape=(len(library.sets), len(index))
+    )
+    matrix.sort_indices()
+    return matrix
+
+
+@dataclass(frozen=True, eq=False)
+class Family:
+    """Pathways and genes are known by their position in `ids` and `genes`."""
+
+    genes: tuple[str, ...]
+    ids: tuple[str, ...]
+    names: tuple[str, ...]
+    urls: tuple[str, ...]
+    members: tuple[NDArray[np.intp], ...]
+
+    @classmethod
+    def cut(cls, library: Library, background: Sequence[str], *, smallest: int, largest: int) -> "Family":
+        matrix = library_matrix(library, {gene: number for number, gene in enumerate(background)})
+        columns, ends = matrix.indices.astype(np.intp), matrix.indptr.tolist()
+        kept = [
+            (gene_set, columns[start:end])
+            for gene_set, start, end in zip(library.sets, ends, ends[1:], strict=False)
+            if smallest <= end - start <= largest
+        ]
+        return cls(
+            genes=tuple(background),
+            ids=tuple(gene_set.id for gene_set, _ in kept),
+            names=tuple(gene_set.name for gene_set, _ in kept),
+            urls=tuple(gene_set.url for gene_set, _ in kept),
+            members=tuple(genes for _, genes in kept),
+        )
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {pathway: number for number, pathway in enumerate(self.ids)}
+
+    @cached_property
+    def gene_index(self) -> dict[str, int]:
+        return {gene: number for number, gene in enumerate(self.genes)}
+
+    @cached_property
+    def matrix(self) -> csr_array:
+        return stack_rows(self.members, len(self.genes))
+
+    @cached_property
+    def sizes(self) -> NDArray[np.int64]:
+        return np.array([len(genes) for genes in self.members], dtype=np.int64)
+
+    def symbols(self, genes: Iterable[int]) -> tuple[str, ...]:
+        return tuple(self.genes[gene] for gene in genes)

@@ -1,0 +1,71 @@
+"""Pathways as dots: fold enrichment, gene count, direction and q-value."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from arise_core.inputs.options import counted
+from arise_core.plot import marks
+from arise_core.plot.layout import ink, label
+from arise_core.plot.style import DIRECTION_COLOURS, STATUS_COLOURS, STATUS_LABELS
+from arise_core.results.run import Run
+from arise_core.stats.p_text import format_p
+from arise_core.text.findings import has_directions
+
+_ROW_HEIGHT = 28
+_LARGEST_DOT, _LARGEST_IN_LEGEND = 22, 16
+
+
+def dot_plot(run: Run, rows: pd.DataFrame, dark: bool = False) -> go.Figure:
+    """One line for each of `rows`, a part of the run's results. Pathways that are not called are hollow."""
+    rows = rows.reset_index(drop=True)
+    figure, colours = go.Figure(), ink(dark)
+    most = int(rows["overlap"].to_numpy().max(initial=1))
+    by_direction = has_directions(run)
+    for key, part in rows.groupby("direction" if by_direction else "status", sort=False):
+        colour = (DIRECTION_COLOURS if by_direction else STATUS_COLOURS)[key]
+        name = marks.direction_legend(run, key) if by_direction else STATUS_LABELS[key]
+        marks.key(figure, name, mode="markers", marker={"color": colour, "size": 11, "symbol": "square"})
+        figure.add_scatter(
+            x=part["fold_enrichment"].tolist(),
+            y=part.index.tolist(),
+            mode="markers",
+            showlegend=False,
+            marker={
+                "color": colour,
+                "size": marks.dot_sizes(part["overlap"], most, _LARGEST_DOT).tolist(),
+                "symbol": ["circle" if status == "enriched" else "circle-open" for status in part["status"]],
+                "line": {"color": colour, "width": 1.5},
+                "opacity": 1,
+            },
+            customdata=part["pathway"].tolist(),
+            hovertext=[marks.pathway_hover(run, row) for row in part.itertuples()],
+            hovertemplate=marks.HOVER,
+            cliponaxis=False,
+        )
+    # Plotly caps a legend's dots, so the key stops at the count that has that size.
+    keyed = max(1, int(most * (_LARGEST_IN_LEGEND / _LARGEST_DOT) ** 2))
+    for genes in sorted({max(1, keyed // 3), keyed}):
+        marker = {"color": colours.muted, "size": float(marks.dot_sizes(genes, most, _LARGEST_DOT))}
+        marks.key(figure, counted(genes, "gene"), mode="markers", marker=marker, yaxis="y2")
+    marks.guide_line(figure, dark, x=1)
+    lines = {"tickvals": list(range(len(rows))), "range": [len(rows) - 0.4, -0.6], "zeroline": False}
+    figure.update_layout(
+        xaxis={
+            "title": "Fold enrichment",
+            "range": [0, 1.08 * float(np.max(rows["fold_enrichment"].to_numpy(), initial=1.5))],
+        },
+        yaxis={**lines, "ticktext": [label(name, 52) + " " for name in rows["name"]], "fixedrange": True},
+        yaxis2={
+            **lines,
+            "ticktext": [f" {format_p(q)}" for q in rows["q_list"]],
+            "tickmode": "array",
+            "overlaying": "y",
+            "side": "right",
+            "showgrid": False,
+            "fixedrange": True,
+            "title": "q-value",
+            "tickfont": {"color": colours.muted},
+        },
+    )
+    return marks.finished(figure, run, dark, 70 + _ROW_HEIGHT * max(len(rows), 3))

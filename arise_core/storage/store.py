@@ -1,0 +1,195 @@
+"""Runs on disk, saved as they go.
+
+Each run has a folder: `start.json.gz` is the run as it was added, `rounds.jsonl` gains a line for each later
+round, and `summary.json` is what a list of runs shows.
+"""
+
+import gzip
+import re
+import secrets
+import shutil
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pydantic import BaseModel, Field
+
+from arise_core.documents import read_file, write_file
+from arise_core.errors import AriseError, InputError
+
+# The engine is imported on first use: the first page lists runs, and must not wait for SciPy.
+if TYPE_CHECKING:
+    from arise_core.inputs import GeneList
+    from arise_core.loop.record import Round
+    from arise_core.results.run import Run
+
+_RUN_ID = re.compile(r"[0-9a-f]{16}")
+_START, _ROUNDS, _SUMMARY = "start.json.gz", "rounds.jsonl", "summary.json"
+
+
+class SaveError(AriseError):
+    """The disk did not take the latest rounds. The next save tries them again."""
+
+
+class Summary(BaseModel):
+    id: str
+    source: str = "Saved run"
+    library: str = ""
+    oracle: str = ""
+    rounds: int = 0
+    enriched: int = 0
+    finished: bool = False
+    exploratory: bool = False
+    saved: float = Field(default_factory=time.time)
+
+
+class RunLog:
+    """Keeps one run's folder up to date. One thread uses it at a time."""
+
+    def __init__(self, folder: Path, saved: "Run | None" = None, size: int = 0) -> None:
+        self.id = folder.name
+        self._folder = folder
+        self._saved = saved
+        # The bytes of whole lines. What lies beyond them was torn by a crash or a full disk.
+        self._size = size
+
+    def save(self, run: "Run") -> None:
+        try:
+            if self._saved and _continues(run, self._saved) and (self._folder / _START).exists():
+                self._append(run.rounds[len(self._saved.rounds) :])
+            else:
+                self._write_start(run)
+            self._saved = run
+            write_file(self._folder / _SUMMARY, _summarise(self.id, run).model_dump_json().encode())
+        except (OSError, InputError) as error:
+            cause = getattr(error.__context__ if isinstance(error, InputError) else error, "strerror", None)
+            raise SaveError(
+                f"This run cannot be saved ({cause or 'the disk refused it'}). It is still in memory: "
+                "download it, or free some space and it will be saved with the next round."
+            ) from None
+
+    def _write_start(self, run: "Run") -> None:
+        from arise_core.storage.runs import dump_run
+
+        write_file(self._folder / _START, gzip.compress(dump_run(run), compresslevel=1))
+        (self._folder / _ROUNDS).unlink(missing_ok=True)
+        self._size = 0
+
+    def _append(self, rounds: "tuple[Round, ...]") -> None:
+        lines = b"".join(played.model_dump_json().encode() + b"\n" for played in rounds)
+        with (self._folder / _ROUNDS).open("a+b") as file:
+            file.seek(self._size)
+            beyond = file.read()
+            whole_lines = beyond[: beyond.rfind(b"\n") + 1]
+            if not lines.startswith(whole_lines) or file.seek(0, 2) < self._size:
+                raise SaveError(
+                    "Another ARISE server has changed this run on disk, so this copy is no longer saved. "
+                    "Download it, or go on in the other server."
+                )
+            file.truncate(self._size)
+            file.write(lines)
+        self._size += len(lines)
+
+
+class RunStore:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def new_log(self) -> RunLog:
+        return RunLog(self.folder / secrets.token_hex(8))
+
+    def open(self, run_id: str) -> "tuple[Run, RunLog]":
+        from arise_core.storage.runs import parse_run
+
+        folder = self._folder_of(run_id)
+        if not (folder / _START).exists():
+            raise _no_such_run()
+        lines = read_file(folder / _ROUNDS) if (folder / _ROUNDS).exists() else b""
+        size = lines.rfind(b"\n") + 1
+        start = read_file(folder / _START)
+        try:
+            later = _parse_rounds(lines[:size])
+        except InputError:
+            # A newer version's rounds look damaged. Its start file says which it is.
+            parse_run(start, "This run")
+            raise
+        try:
+            run = parse_run(start, "This run", later)
+        except InputError:
+            # A crash just after the start was rewritten leaves lines that it already holds.
+            held = len(parse_run(start, "This run").rounds)
+            run = parse_run(start, "This run", [played for played in later if played.number > held])
+        return run, RunLog(folder, run, size)
+
+    def summaries(self) -> list[Summary]:
+        """The most recently saved first."""
+        found = []
+        for start in self.folder.glob(f"*/{_START}"):
+            if not _RUN_ID.fullmatch(run_id := start.parent.name):
+                continue
+            try:
+                summary = Summary.model_validate_json((start.parent / _SUMMARY).read_bytes())
+                found.append(summary.model_copy(update={"id": run_id}))
+            except (OSError, ValueError):
+                with suppress(OSError):
+                    found.append(Summary(id=run_id, saved=start.stat().st_mtime))
+        return sorted(found, key=lambda summary: -summary.saved)
+
+    def delete(self, run_id: str) -> None:
+        try:
+            shutil.rmtree(self._folder_of(run_id))
+        except FileNotFoundError:
+            pass
+        except OSError as error:
+            raise SaveError(f"The run cannot be deleted ({error.strerror}). Check its folder.") from None
+
+    def _folder_of(self, run_id: str) -> Path:
+        """Ids come from the address bar."""
+        if not _RUN_ID.fullmatch(run_id):
+            raise _no_such_run()
+        return self.folder / run_id
+
+
+def data_name(genes: "GeneList") -> str:
+    """The file, and which part of it was read: one file often gives several runs."""
+    parts = [genes.reading.get(label) for label in ("Sheet", "Comparison", "Group")]
+    return " · ".join(filter(None, [genes.source, *parts]))
+
+
+def _continues(run: "Run", saved: "Run") -> bool:
+    """False once a run has new oracle settings, or was closed by rewriting its last round."""
+    return run.study is saved.study and run.at(len(saved.rounds)).rounds[-1:] == saved.rounds[-1:]
+
+
+def _no_such_run() -> InputError:
+    return InputError("There is no saved run at this address. It may have been deleted, or made elsewhere.")
+
+
+def _parse_rounds(lines: bytes) -> "list[Round]":
+    from arise_core.loop.record import Round
+
+    rounds = []
+    for number, line in enumerate(lines.splitlines(), start=1):
+        try:
+            rounds.append(Round.model_validate_json(line))
+        except ValueError:
+            raise InputError(
+                f"This run is damaged (line {number} of {_ROUNDS} cannot be read). "
+                "Upload a copy that you downloaded, or start it again."
+            ) from None
+    return rounds
+
+
+def _summarise(run_id: str, run: "Run") -> Summary:
+    statuses = {change.pathway: change.status for played in run.rounds for change in played.changes}
+    return Summary(
+        id=run_id,
+        source=data_name(run.study.genes),
+        library=run.study.library.title,
+        oracle=run.study.oracle.label,
+        rounds=len(run.rounds),
+        enriched=list(statuses.values()).count("enriched"),
+        finished=run.finished,
+        exploratory=run.exploratory,
+    )
