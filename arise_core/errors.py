@@ -1,6 +1,8 @@
 """Errors whose message is written for the user: it names the cause and the fix."""
 
 from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
 
 class AriseError(Exception):
@@ -23,6 +25,10 @@ class ChoiceNeeded(AriseError):
         self.choices = tuple(choices)
         self.flag = "--" + option.replace("_", "-")
         super().__init__(f"{question} Choose with {self.flag} (in Python, {option}=).")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A process pool pickles what a worker raises."""
+        return partial(type(self), option=self.option, choices=self.choices), (self.question,), self.__dict__
 
 
 class OracleError(AriseError):

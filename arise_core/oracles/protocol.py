@@ -32,9 +32,10 @@ class Usage(Frozen):
     """What answers cost. A request that holds several queries is shared out among their answers."""
 
     calls: int = 0
-    # All prompt tokens, those read from the provider's prompt cache included.
+    # All prompt tokens, those read from and written to the provider's prompt cache included.
     input_tokens: int = 0
     cached_input_tokens: int = 0
+    cache_write_tokens: int = 0
     output_tokens: int = 0
     # Answers served from disk, which add nothing to the other fields.
     reused_answers: int = 0

@@ -1,18 +1,20 @@
 """Runs on disk, saved as they go.
 
 Each run has a folder: `start.json.gz` is the run as it was added, `rounds.jsonl` gains a line for each later
-round, and `summary.json` is what a list of runs shows.
+round, `summary.json` is what a list of runs shows, and `name.txt` holds the name that the user gave it.
 """
 
 import gzip
+import os
 import re
 import secrets
 import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
+from filelock import FileLock
 from pydantic import BaseModel, Field
 
 from arise_core.documents import read_file, write_file
@@ -26,6 +28,10 @@ if TYPE_CHECKING:
 
 _RUN_ID = re.compile(r"[0-9a-f]{16}")
 _START, _ROUNDS, _SUMMARY = "start.json.gz", "rounds.jsonl", "summary.json"
+_NAME, _LOCK, _DELETED = "name.txt", "lock", "deleted"
+_LOCK_SECONDS = 10
+UNDO_SECONDS = 3600
+LONGEST_NAME = 80
 
 
 class SaveError(AriseError):
@@ -34,7 +40,13 @@ class SaveError(AriseError):
 
 class Summary(BaseModel):
     id: str
+    name: str = ""
     source: str = "Saved run"
+    # What "up" means, when the conditions are named.
+    comparison: str = ""
+    genes: int = 0
+    up: int = 0
+    down: int = 0
     library: str = ""
     oracle: str = ""
     rounds: int = 0
@@ -47,21 +59,20 @@ class Summary(BaseModel):
 class RunLog:
     """Keeps one run's folder up to date. One thread uses it at a time."""
 
-    def __init__(self, folder: Path, saved: "Run | None" = None, size: int = 0) -> None:
+    def __init__(self, folder: Path, saved: "Run | None" = None, size: int = 0, start: object = None) -> None:
         self.id = folder.name
         self._folder = folder
         self._saved = saved
         # The bytes of whole lines. What lies beyond them was torn by a crash or a full disk.
         self._size = size
+        self._start = start
 
     def save(self, run: "Run") -> None:
         try:
-            if self._saved and _continues(run, self._saved) and (self._folder / _START).exists():
-                self._append(run.rounds[len(self._saved.rounds) :])
-            else:
-                self._write_start(run)
-            self._saved = run
-            write_file(self._folder / _SUMMARY, _summarise(self.id, run).model_dump_json().encode())
+            self._folder.mkdir(parents=True, exist_ok=True)
+            with _locked(self._folder):
+                self._write(run)
+                write_file(self._folder / _SUMMARY, _summarise(self.id, run).model_dump_json().encode())
         except (OSError, InputError) as error:
             cause = getattr(error.__context__ if isinstance(error, InputError) else error, "strerror", None)
             raise SaveError(
@@ -69,27 +80,35 @@ class RunLog:
                 "download it, or free some space and it will be saved with the next round."
             ) from None
 
-    def _write_start(self, run: "Run") -> None:
+    def _write(self, run: "Run") -> None:
         from arise_core.storage.runs import dump_run
 
-        write_file(self._folder / _START, gzip.compress(dump_run(run), compresslevel=1))
-        (self._folder / _ROUNDS).unlink(missing_ok=True)
-        self._size = 0
+        start, rounds = self._folder / _START, self._folder / _ROUNDS
+        if self._saved and start.exists():
+            new = run.rounds[len(self._saved.rounds) :]
+            lines = b"".join(played.model_dump_json().encode() + b"\n" for played in new)
+            with rounds.open("a+b") as file:
+                self._require_current(file, lines)
+                if _continues(run, self._saved):
+                    file.truncate(self._size)
+                    file.write(lines)
+                    file.flush()
+                    self._saved, self._size = run, self._size + len(lines)
+                    return
+        write_file(start, gzip.compress(dump_run(run), compresslevel=1))
+        self._saved, self._size, self._start = run, 0, _identity(start)
+        rounds.unlink(missing_ok=True)
 
-    def _append(self, rounds: "tuple[Round, ...]") -> None:
-        lines = b"".join(played.model_dump_json().encode() + b"\n" for played in rounds)
-        with (self._folder / _ROUNDS).open("a+b") as file:
-            file.seek(self._size)
-            beyond = file.read()
-            whole_lines = beyond[: beyond.rfind(b"\n") + 1]
-            if not lines.startswith(whole_lines) or file.seek(0, 2) < self._size:
-                raise SaveError(
-                    "Another ARISE server has changed this run on disk, so this copy is no longer saved. "
-                    "Download it, or go on in the other server."
-                )
-            file.truncate(self._size)
-            file.write(lines)
-        self._size += len(lines)
+    def _require_current(self, file: BinaryIO, lines: bytes) -> None:
+        """The disk may hold nothing that this copy lacks."""
+        file.seek(self._size)
+        beyond = file.read()
+        is_ours = lines.startswith(beyond[: beyond.rfind(b"\n") + 1]) and file.seek(0, 2) >= self._size
+        if not is_ours or _identity(self._folder / _START) != self._start:
+            raise SaveError(
+                "Another ARISE server has changed this run on disk, so this copy is no longer saved. "
+                "Download it, or go on in the other server."
+            )
 
 
 class RunStore:
@@ -105,6 +124,8 @@ class RunStore:
         folder = self._folder_of(run_id)
         if not (folder / _START).exists():
             raise _no_such_run()
+        # Noted before the files are read, so that a later change is never taken for this copy's own.
+        identity = _identity(folder / _START)
         lines = read_file(folder / _ROUNDS) if (folder / _ROUNDS).exists() else b""
         size = lines.rfind(b"\n") + 1
         start = read_file(folder / _START)
@@ -120,29 +141,57 @@ class RunStore:
             # A crash just after the start was rewritten leaves lines that it already holds.
             held = len(parse_run(start, "This run").rounds)
             run = parse_run(start, "This run", [played for played in later if played.number > held])
-        return run, RunLog(folder, run, size)
+        return run, RunLog(folder, run, size, identity)
 
     def summaries(self) -> list[Summary]:
         """The most recently saved first."""
+        self._forget_deleted()
         found = []
         for start in self.folder.glob(f"*/{_START}"):
             if not _RUN_ID.fullmatch(run_id := start.parent.name):
                 continue
             try:
                 summary = Summary.model_validate_json((start.parent / _SUMMARY).read_bytes())
-                found.append(summary.model_copy(update={"id": run_id}))
+                found.append(summary.model_copy(update={"id": run_id, "name": self.name(run_id)}))
             except (OSError, ValueError):
                 with suppress(OSError):
                     found.append(Summary(id=run_id, saved=start.stat().st_mtime))
         return sorted(found, key=lambda summary: -summary.saved)
 
+    def name(self, run_id: str) -> str:
+        path = self._folder_of(run_id) / _NAME
+        return path.read_text("utf-8", "replace") if path.is_file() else ""
+
+    def rename(self, run_id: str, name: str) -> None:
+        folder = self._folder_of(run_id)
+        if not (folder / _START).exists():
+            raise _no_such_run()
+        write_file(folder / _NAME, " ".join(name.split())[:LONGEST_NAME].encode(errors="replace"))
+
     def delete(self, run_id: str) -> None:
+        """`restore` can undo it for `UNDO_SECONDS`."""
+        folder, deleted = self._folder_of(run_id), self.folder / _DELETED / run_id
         try:
-            shutil.rmtree(self._folder_of(run_id))
-        except FileNotFoundError:
-            pass
+            if folder.exists():
+                shutil.rmtree(deleted, ignore_errors=True)
+                deleted.parent.mkdir(exist_ok=True)
+                os.utime(folder.rename(deleted))
         except OSError as error:
             raise SaveError(f"The run cannot be deleted ({error.strerror}). Check its folder.") from None
+
+    def restore(self, run_id: str) -> None:
+        folder = self._folder_of(run_id)
+        try:
+            (self.folder / _DELETED / run_id).rename(folder)
+        except OSError:
+            if not folder.exists():
+                raise InputError("That run was deleted too long ago to be brought back.") from None
+
+    def _forget_deleted(self) -> None:
+        for folder in self.folder.glob(f"{_DELETED}/*"):
+            with suppress(OSError):
+                if time.time() - folder.stat().st_mtime > UNDO_SECONDS:
+                    shutil.rmtree(folder)
 
     def _folder_of(self, run_id: str) -> Path:
         """Ids come from the address bar."""
@@ -155,6 +204,16 @@ def data_name(genes: "GeneList") -> str:
     """The file, and which part of it was read: one file often gives several runs."""
     parts = [genes.reading.get(label) for label in ("Sheet", "Comparison", "Group")]
     return " · ".join(filter(None, [genes.source, *parts]))
+
+
+def _locked(folder: Path) -> FileLock:
+    return FileLock(folder / _LOCK, timeout=_LOCK_SECONDS)
+
+
+def _identity(path: Path) -> object:
+    """Changes whenever the file is written anew."""
+    found = path.stat()
+    return found.st_ino, found.st_mtime_ns, found.st_size
 
 
 def _continues(run: "Run", saved: "Run") -> bool:
@@ -183,8 +242,14 @@ def _parse_rounds(lines: bytes) -> "list[Round]":
 
 def _summarise(run_id: str, run: "Run") -> Summary:
     statuses = {change.pathway: change.status for played in run.rounds for change in played.changes}
+    genes = run.study.genes
+    chosen = genes.table["direction"].to_numpy()[genes.table["chosen"].to_numpy(dtype=bool)].tolist()
     return Summary(
         id=run_id,
+        comparison=" against ".join(genes.conditions or ()),
+        genes=len(chosen),
+        up=chosen.count("up"),
+        down=chosen.count("down"),
         source=data_name(run.study.genes),
         library=run.study.library.title,
         oracle=run.study.oracle.label,

@@ -128,3 +128,29 @@ def test_an_id_is_never_a_path(store, whole, run_id):
         with pytest.raises(InputError, match="no saved run"):
             act(run_id.format(id=log.id))
     assert folder.exists()
+
+
+def test_a_stale_copy_cannot_rewrite_a_run_with_fewer_rounds(store, whole):
+    first, _ = save_rounds(store, whole, 2)
+    stale, second = store.open(first.id)
+    reconnected = replace(stale, study=replace(stale.study, oracle_settings={"misses": 0.25}))
+    for newer_run in (whole.at(6), replace(whole.at(8), study=replace(whole.study))):
+        first.save(newer_run)
+        with pytest.raises(SaveError, match="Another ARISE"):
+            second.save(reconnected)
+        assert store.open(first.id)[0].rounds == newer_run.rounds
+
+
+def test_a_deleted_run_comes_back_with_its_name_until_it_is_forgotten(store, whole, monkeypatch):
+    log, _ = save_rounds(store, whole, 2)
+    store.rename(log.id, "  My\nrun ")
+    store.delete(log.id)
+    assert store.summaries() == []
+    store.restore(log.id)
+    assert [(summary.name, summary.rounds) for summary in store.summaries()] == [("My run", 2)]
+
+    store.delete(log.id)
+    monkeypatch.setattr("arise_core.storage.store.UNDO_SECONDS", -1)
+    store.summaries()
+    with pytest.raises(InputError, match="too long ago"):
+        store.restore(log.id)
