@@ -19,6 +19,7 @@ class GeneList:
     - `rank`: 1 for the strongest gene; tied genes share a rank, as do all genes of a plain list
     - `direction`: "up", "down" or "none"
     - `chosen`: whether the gene is in the list
+    - `expression`, only if the input has it: mean expression, on any scale that rises with it
 
     Every other field is a plain JSON value, because a saved run stores them all.
     """

@@ -1,16 +1,19 @@
-"""GMT files: one gene set a line, as a name, a description and the genes."""
+"""The user's gene sets: a GMT file, a table of sets and genes, or {name: genes}."""
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
+
+import pandas as pd
 
 from arise_core.errors import InputError
 from arise_core.genes.identifiers import gene_index
 from arise_core.genes.species import likeliest_species, unsupported_species
 from arise_core.inputs.headers import STATISTICS, read_header
 from arise_core.inputs.numbers import MISSING, is_number
-from arise_core.inputs.options import File, counted, listed
+from arise_core.inputs.options import GeneSets, counted, listed
+from arise_core.inputs.set_tables import sets_in_frame, sets_in_rows
 from arise_core.inputs.sources import MAX_CELLS, XLS_MAGIC, ZIP_MAGIC, load, to_utf8, too_large, unpack
 
 MAX_SETS = 200_000
@@ -35,17 +38,25 @@ class Gmt:
     notes: tuple[str, ...]
 
 
-def read_gmt(source: File, *, as_written: bool = False) -> Gmt:
+def read_gmt(source: GeneSets, *, as_written: bool = False, name: str = "Your gene sets") -> Gmt:
     """Read gene sets, with their genes as current human symbols unless `as_written`.
 
-    A line with a name alone gives a set with no genes, provided that some other line has genes.
+    `source` is a GMT file, a file or DataFrame with a set and a gene in each row, or {name: genes}.
+    `name` is for a source that is no file. A set may have no genes, provided that some other has.
     """
-    upload = load(source)
-    name, data = upload.name, unpack(upload)
-    if data.startswith((ZIP_MAGIC, XLS_MAGIC)):
-        raise InputError(f"{name} is a workbook or a document. Save it as tab-separated text. {_FORMAT}")
     notes: list[str] = []
-    sets = _parse(name, to_utf8(name, data).decode(), notes)
+    if isinstance(source, pd.DataFrame):
+        sets = _from_mapping(name, sets_in_frame(name, source))
+    elif isinstance(source, Mapping):
+        sets = _from_mapping(name, source)
+    else:
+        upload = load(source)
+        name, data = upload.name, unpack(upload)
+        if data.startswith((ZIP_MAGIC, XLS_MAGIC)):
+            raise InputError(f"{name} is a workbook or a document. Save it as tab-separated text. {_FORMAT}")
+        lines = list(_lines(name, to_utf8(name, data).decode()))
+        pairs = sets_in_rows([fields for _, fields in lines])
+        sets = _parse(name, lines, notes) if pairs is None else _from_mapping(name, pairs)
     ids = sorted(set().union(*(gene_set.genes for gene_set in sets)) - {""})
     # Enrichr writes a weight after each gene, as in "TP53,1.0".
     cleaned = [_WEIGHT.sub("", gene.strip(" \xa0\"'")) for gene in ids]
@@ -66,8 +77,8 @@ def read_gmt(source: File, *, as_written: bool = False) -> Gmt:
 def _lines(name: str, text: str) -> Iterator[tuple[int, list[str]]]:
     tabs = text.count("\t")
     separator = "\t" if tabs else max(",;", key=text.count)
-    if text.count(separator) > MAX_CELLS or text.count("\n") > MAX_SETS:
-        raise too_large(name, f"has more than {MAX_SETS:,} sets or {MAX_CELLS:,} entries")
+    if text.count(separator) > MAX_CELLS:
+        raise too_large(name, f"has more than {MAX_CELLS:,} entries")
     shared: dict[str, str] = {}
     for number, line in enumerate(text.split("\n"), start=1):
         line = line.rstrip(separator + " ")
@@ -80,8 +91,24 @@ def _lines(name: str, text: str) -> Iterator[tuple[int, list[str]]]:
         yield number, list(map(shared.setdefault, fields, fields))
 
 
-def _parse(name: str, text: str, notes: list[str]) -> list[GeneSet]:
-    lines = list(_lines(name, text))
+def _from_mapping(name: str, genes_of: Mapping[str, Iterable[str | int]]) -> list[GeneSet]:
+    if len(genes_of) > MAX_SETS:
+        raise too_large(name, f"has more than {MAX_SETS:,} sets")
+    sets: dict[str, GeneSet] = {}
+    for key, genes in genes_of.items():
+        set_id = str(key).strip()
+        if not set_id or set_id in sets:
+            raise InputError(f'{name}: the name "{set_id[:80]}" is blank or repeated. Give each set its own.')
+        if isinstance(genes, str | bytes) or not isinstance(genes, Iterable):
+            raise InputError(f'{name}: "{set_id[:80]}" needs a list of genes, such as ["TP53", "MDM2"].')
+        ids = sorted(map(str, genes)) if isinstance(genes, Set) else map(str, genes)
+        sets[set_id] = GeneSet(set_id, "", tuple(ids))
+    return list(sets.values())
+
+
+def _parse(name: str, lines: list[tuple[int, list[str]]], notes: list[str]) -> list[GeneSet]:
+    if len(lines) > MAX_SETS:
+        raise too_large(name, f"has more than {MAX_SETS:,} sets")
     full = [(number, fields) for number, fields in lines if len(fields) > 2]
     if not full:
         line = lines[0][0] if lines else 1

@@ -11,7 +11,7 @@ from arise_core.genes.identifiers import SPECIES, Mapped, Match, current_symbols
 from arise_core.genes.species import bacterial_rows, ensembl_species, likeliest_species
 from arise_core.inputs.gene_column import Candidate, UnknownIds, find_candidates, id_columns
 from arise_core.inputs.gmt import read_gmt
-from arise_core.inputs.options import File, Findings, counted, listed
+from arise_core.inputs.options import Findings, GeneSets, counted, listed
 from arise_core.inputs.table import Column, Table
 
 _KINDS = {
@@ -37,7 +37,7 @@ class GeneSource:
 
 
 def find_gene_sources(
-    table: Table, wanted: str | None, species: str | None, library: File | None
+    table: Table, wanted: str | None, species: str | None, library: GeneSets | None
 ) -> list[GeneSource]:
     """One source for each set of columns that name different genes. There is usually one."""
     if species == "other":
@@ -78,7 +78,7 @@ def _species_of(candidate: Candidate) -> str:
     return likeliest_species(ids[:: max(1, len(ids) // 4000)])
 
 
-def _library_ids(library: File | None) -> frozenset[str]:
+def _library_ids(library: GeneSets | None) -> frozenset[str]:
     sets = read_gmt(library, as_written=True).sets if library is not None else ()
     return frozenset(gene for gene_set in sets for gene in gene_set.genes)
 

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral, Real
 from typing import TypeAlias
@@ -14,6 +14,7 @@ from arise_core.inputs.sources import Upload
 
 File = str | os.PathLike[str] | Upload
 Source: TypeAlias = File | pd.DataFrame | pd.Series | Iterable[str | int]
+GeneSets: TypeAlias = File | pd.DataFrame | Mapping[str, Iterable[str | int]]
 
 # As the value of a column option: the table has no such column.
 NO_COLUMN = "none"
@@ -48,7 +49,7 @@ class Options:
     p_scale: str | None = None
     flip: bool = False
     conditions: tuple[str, str] | None = None
-    library: File | None = None
+    library: GeneSets | None = None
 
     def __post_init__(self) -> None:
         for option, allowed in CHOICES.items():

@@ -5,12 +5,13 @@ import pandas as pd
 
 from arise_core.errors import ChoiceNeeded
 from arise_core.inputs.background import settle_background
+from arise_core.inputs.expression import find_expression, mean_expression
 from arise_core.inputs.gene_list import GENE_COLUMNS, GeneList
 from arise_core.inputs.groups import choose_group
 from arise_core.inputs.inference import Roles
 from arise_core.inputs.mapping import GeneSource, find_gene_sources, map_rows, written_ids
 from arise_core.inputs.opening import open_table
-from arise_core.inputs.options import File, Findings, Options, Source
+from arise_core.inputs.options import Findings, GeneSets, Options, Source
 from arise_core.inputs.roles import find_roles
 from arise_core.inputs.selection import choose, rank_genes, shared_ranks
 from arise_core.inputs.table import Table
@@ -39,7 +40,7 @@ def read_genes(
     p_scale: str | None = None,
     flip: bool = False,
     conditions: tuple[str, str] | None = None,
-    library: File | None = None,
+    library: GeneSets | None = None,
 ) -> GeneList:
     """Read a differential-expression table, a ranking or a list of genes.
 
@@ -51,7 +52,7 @@ def read_genes(
 
     The other keywords override a guess. A column is given by name, by number from 1, or as "none".
     `flip` swaps up and down, and `conditions` names what was compared: "up" is higher in the first.
-    `library` is the user's own GMT file, which lets through the ids of an unsupported species.
+    `library` is the user's own gene sets, which let through the ids of an unsupported species.
 
     Raises `ChoiceNeeded`, naming the keyword to set, when the input can be read in several ways or
     fewer than 10 genes are significant. Raises `InputError` when it cannot be used.
@@ -93,8 +94,13 @@ def read(source: Source, options: Options, findings: Findings) -> GeneList:
     if added:
         rest = {"gene": added, "id": added, "rank": len(genes) + 1, "direction": "none", "chosen": False}
         genes = pd.concat([genes, pd.DataFrame(rest)])
+    kept = list(GENE_COLUMNS)
+    # Known for the hits alone, expression would tell them from the background.
+    if not added and (levels := find_expression(table, roles, id_names)):
+        genes["expression"] = mean_expression(levels, len(table))[genes["row"].to_numpy()]
+        kept.append("expression")
     return GeneList(
-        table=genes[list(GENE_COLUMNS)].reset_index(drop=True),
+        table=genes[kept].reset_index(drop=True),
         source=table.source,
         species=gene_source.species,
         exploratory=selection.exploratory or uncorrected,

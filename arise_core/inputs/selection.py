@@ -47,6 +47,7 @@ def rank_genes(
         _report_duplicates(rows, codes, mapped, values, options, findings)
     columns = {name: getattr(values, name) for name in ("log2fc", "statistic", "p", "padj", "sign", "listed")}
     columns = {"gene": mapped.genes, "id": written, **columns, **dict(zip(_KEYS, keys, strict=True))}
+    columns["row"] = np.arange(len(written))
     return pd.DataFrame({name: column[kept] for name, column in columns.items()}), unmapped
 
 

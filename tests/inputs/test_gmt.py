@@ -1,5 +1,6 @@
 import gzip
 
+import pandas as pd
 import pytest
 
 from arise_core.errors import InputError
@@ -62,3 +63,34 @@ def test_bare_names_are_allowed_beside_proper_sets():
 def test_malformed_files(source, cause):
     with pytest.raises(InputError, match=cause):
         read_gmt(source)
+
+
+PAIRS = pd.DataFrame(
+    [(name, gene) for name, genes in SETS.items() for gene in genes], columns=["term", "gene"]
+)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        SETS,
+        {"DAMAGE": ["p53", 4193, "CDKN1A", None], "GROWTH": pd.Series(["EGFR", "MYC"])},
+        PAIRS,
+        PAIRS.set_axis(["a", "b"], axis=1)[["b", "a"]],
+        PAIRS.set_axis(["source", "target"], axis=1).assign(weight=1.0),
+        csv(PAIRS, sep="\t"),
+        csv(PAIRS, index=True),
+        csv(PAIRS[["gene", "term"]]),
+        csv(PAIRS, header=False),
+        csv(PAIRS[["gene", "term"]], header=False, sep="\t"),
+        csv(PAIRS.set_axis(["Weg", "Gen"], axis=1), sep=";"),
+    ],
+)
+def test_a_set_and_a_gene_in_each_row_or_a_dict(source):
+    assert sets_of(source) == SETS
+
+
+def test_a_dict_is_mapped_across_species():
+    assert sets_of({"SET": list(MOUSE)}) == {"SET": tuple(MOUSE.values())}
+    with pytest.raises(InputError, match="needs a list of genes"):
+        read_gmt({"SET": "TP53"})
