@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 import gene_assets
 import library_assets
+import name_assets
 import prior_assets
 
 from arise_core.paths import ASSETS
@@ -12,6 +13,7 @@ from arise_core.paths import ASSETS
 # Each step reads what the one before it wrote.
 STEPS = {
     "gene tables and examples": gene_assets.build,
+    "gene names": name_assets.build,
     "libraries": library_assets.build,
     "priors": prior_assets.build,
 }

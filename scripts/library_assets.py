@@ -1,4 +1,4 @@
-"""Write the embedded gene-set libraries: one row a set, with its name, link and current symbols."""
+"""Write the embedded gene-set libraries: each set with its name, link and current symbols."""
 
 import gzip
 import json
@@ -6,12 +6,14 @@ import re
 from pathlib import Path
 
 import pandas as pd
-from library_names import HALLMARK, learn_spellings
+from library_names import GO_WORDS, HALLMARK, SIGNATURE_WORDS, learn_spellings, signature_name
 
 from arise_core.genes.identifiers import current_symbols
-from arise_core.genesets.library import LIBRARIES
+from arise_core.genesets.embedded import PATHWAY_LIBRARIES, save_library
 from arise_core.genesets.set_names import SPELLINGS_FILE, distinct_names, readable_name, sentence_case
+from arise_core.genesets.sets import GeneSet
 
+_PAPER = "https://pubmed.ncbi.nlm.nih.gov/{}/"
 _MSIGDB_PAGE = "https://www.gsea-msigdb.org/gsea/msigdb/human/geneset/{}.html"
 _SOURCE_PAGES = {
     "reactome": "https://reactome.org/content/detail/{}",
@@ -29,31 +31,46 @@ def build(reference: Path, assets: Path) -> None:
 
     folder = assets / "libraries"
     folder.mkdir(parents=True, exist_ok=True)
-    _write(folder / SPELLINGS_FILE, json.dumps(spellings))
-    for key in LIBRARIES:
+    # No timestamp, so that a rebuild from the same files changes no byte.
+    (folder / SPELLINGS_FILE).write_bytes(gzip.compress(json.dumps(spellings).encode(), mtime=0))
+    for key in (*PATHWAY_LIBRARIES, "gomf", "gocc"):
         members = _read_members(reference / f"{key}.gmt.gz")
+        words = spellings if key in PATHWAY_LIBRARIES else spellings | GO_WORDS
         accessions = [_accession(set_id, known["id"].get(set_id, "")) for set_id in members]
         readable = [
-            sentence_case(names.get(set_id) or readable_name(set_id.partition("_")[2], spellings))
+            sentence_case(names.get(set_id) or readable_name(set_id.partition("_")[2], words))
             for set_id in members
         ]
         unique = distinct_names(readable, [a or i for a, i in zip(accessions, members, strict=True)])
-        rows = [
-            f"{set_id}\t{name}\t{_link(key, set_id, accession)}\t{' '.join(members[set_id])}\n"
+        sets = [
+            GeneSet(set_id, name, members[set_id], _link(key, set_id, accession))
             for set_id, name, accession in zip(members, unique, accessions, strict=True)
         ]
-        _write(folder / f"{key}.tsv.gz", "".join(rows))
+        save_library(sets, folder / f"{key}.npz")
+    save_library(_signatures(reference, known["pmid"], spellings), folder / "signatures.npz")
+
+
+def _signatures(reference: Path, papers: pd.Series, spellings: dict[str, str]) -> list[GeneSet]:
+    members = _read_members(reference / "cgp.gmt.gz")
+    words = spellings | SIGNATURE_WORDS
+    names = distinct_names([signature_name(set_id, words) for set_id in members], list(members))
+    return [
+        GeneSet(
+            set_id, name, genes, _PAPER.format(papers[set_id]) if papers.get(set_id) else _link("", set_id)
+        )
+        for (set_id, genes), name in zip(members.items(), names, strict=True)
+    ]
 
 
 def _read_table(path: Path) -> pd.DataFrame:
     return pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False)
 
 
-def _read_members(path: Path) -> dict[str, list[str]]:
+def _read_members(path: Path) -> dict[str, tuple[str, ...]]:
     rows = [line.split("\t") for line in gzip.decompress(path.read_bytes()).decode().splitlines()]
     written = sorted({gene for row in rows for gene in row[2:] if gene})
     current = dict(zip(written, current_symbols(written), strict=True))
-    return {row[0]: sorted({current.get(gene) for gene in row[2:]} - {None}) for row in rows}
+    return {row[0]: tuple(sorted({current.get(gene) for gene in row[2:]} - {None})) for row in rows}
 
 
 def _accession(set_id: str, listed: str) -> str:
@@ -61,12 +78,7 @@ def _accession(set_id: str, listed: str) -> str:
     return listed or (in_name[1] if in_name else "")
 
 
-def _link(library: str, set_id: str, accession: str) -> str:
+def _link(library: str, set_id: str, accession: str = "") -> str:
     if accession and library in _SOURCE_PAGES:
         return _SOURCE_PAGES[library].format(accession)
     return _MSIGDB_PAGE.format(set_id)
-
-
-def _write(path: Path, text: str) -> None:
-    # No timestamp, so that a rebuild from the same files changes no byte.
-    path.write_bytes(gzip.compress(text.encode(), mtime=0))

@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+
+from arise_core.genesets.set_names import readable_name
 
 HALLMARK = {
     "ADIPOGENESIS": "Adipogenesis",
@@ -88,6 +90,33 @@ _EXTRA_PHRASES = {
     "AND_CLOCK": "and CLOCK",
     "OF_CLOCK": "of CLOCK",
 }
+
+# Short words that would pass for acronyms or gene symbols in these collections.
+_GO_WORDS = "atom bis but enol hemi than way wide tag foot held holo lid main net pit step tip tree Lewy IgD"
+GO_WORDS = {word.upper(): word for word in f"{_GO_WORDS} rDNA RNAi NuRD ErbB".split()} | {
+    "NAD_P_H": "NAD(P)H",
+    "NAD_P_PLUS": "NAD(P)+",
+    "NADPLUS": "NAD+",
+    "NADPPLUS": "NADP+",
+    "9PLUS0": "9+0",
+    "9PLUS2": "9+2",
+}
+_SIGNATURE_WORDS = """
+best bulk corr ctrl cyan dose good gray grey have HeLa hot huge live mark Mayo mid neg nine no old oral peak
+pink poor pos race rat red risk scar spot tan time tiny top Treg TFs vs well yolk H3K27me3 H3K4me3 H3K4me2
+H3K9me3 H3K27ac up
+"""
+SIGNATURE_WORDS = {word.upper(): word for word in _SIGNATURE_WORDS.split()}
+
+
+def signature_name(set_id: str, spellings: Mapping[str, str]) -> str:
+    """`DAUER_STAT3_TARGETS_DN` is "STAT3 targets, down (Dauer)": an id starts with the first author."""
+    author, subject, way = re.fullmatch(
+        r"((?:DI_|BLANCO_(?=MELO))?[^_]+)_(.+?)(?:_(UP|DN))?", set_id
+    ).groups()
+    direction = {"UP": ", up", "DN": ", down", None: ""}[way]
+    subject = re.sub(r"\b(\d+)HR\b", r"\1 h", readable_name(subject, spellings))
+    return f"{subject}{direction} ({author.replace('_', ' ').title()})"
 
 
 def learn_spellings(

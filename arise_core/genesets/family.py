@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from arise_core.genesets.library import Library
+from arise_core.genesets.sets import Library
+from arise_core.inputs.options import listed
 
 
 def stack_rows(
@@ -28,24 +29,36 @@ def positions(names: Iterable[str], index: dict[str, int]) -> NDArray[np.intp]:
     return np.array(sorted({index[name] for name in names if name in index}), dtype=np.intp)
 
 
-@lru_cache(maxsize=6)
-def _own_matrix(library: Library) -> tuple[list[str], csr_array]:
-    """The library's genes, and its sets over them."""
-    genes = list(dict.fromkeys(gene for gene_set in library.sets for gene in gene_set.genes))
-    index = {gene: number for number, gene in enumerate(genes)}
-    return genes, stack_rows([positions(gene_set.genes, index) for gene_set in library.sets], len(genes))
-
-
 def library_matrix(library: Library, index: dict[str, int]) -> csr_array:
     """Every set of the library, over the genes of `index`."""
-    genes, own = _own_matrix(library)
-    columns = np.fromiter(map(index.get, genes, repeat(-1)), dtype=np.intp)[own.indices]
-    ends = np.concatenate([[0], np.cumsum(columns >= 0)])[own.indptr]
+    genes, numbers, ends = library.numbered
+    columns = np.fromiter(map(index.get, genes, repeat(-1)), dtype=np.int32)[numbers]
+    ends = np.concatenate([[0], np.cumsum(columns >= 0)])[ends]
     matrix = csr_array(
         (np.ones(ends[-1]), columns[columns >= 0], ends), shape=(len(library.sets), len(index))
     )
-    matrix.sort_indices()
+    matrix.sum_duplicates()
+    matrix.data[:] = 1
     return matrix
+
+
+def size_limit_note(library: Library, background: Sequence[str], *, smallest: int, largest: int) -> str:
+    """Names the user's own sets that the size limits leave out. Empty when there are none."""
+    own = {part.key for part in library.parts if part.own}
+    sets = [s for s in library.sets if s.genes and library.part_of(s) in own] if own else []
+    measured = set(background) if sets else set()
+    sizes = [(gene_set.name, len(measured.intersection(gene_set.genes))) for gene_set in sets]
+    small = [(name, size) for name, size in sizes if size < smallest]
+    large = [(name, size) for name, size in sizes if size > largest]
+    return " ".join(
+        f"{len(found):,} of your sets {'was' if len(found) == 1 else 'were'} not tested, having {limit} "
+        f"genes in the background: {listed((f'{name[:45]} ({size:,})' for name, size in found), 10)}. {fix}"
+        for found, limit, fix in (
+            (small, f"fewer than {smallest:,}", "To test small sets, lower the smallest pathway size."),
+            (large, f"more than {largest:,}", "To test large sets, raise the largest pathway size."),
+        )
+        if found
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +70,8 @@ class Family:
     names: tuple[str, ...]
     urls: tuple[str, ...]
     members: tuple[NDArray[np.intp], ...]
+    # The key of each pathway's `LibraryPart`. Empty where that was not recorded.
+    libraries: tuple[str, ...] = ()
 
     @classmethod
     def cut(cls, library: Library, background: Sequence[str], *, smallest: int, largest: int) -> "Family":
@@ -73,6 +88,7 @@ class Family:
             names=tuple(gene_set.name for gene_set, _ in kept),
             urls=tuple(gene_set.url for gene_set, _ in kept),
             members=tuple(genes for _, genes in kept),
+            libraries=tuple(library.part_of(gene_set) for gene_set, _ in kept),
         )
 
     def __len__(self) -> int:

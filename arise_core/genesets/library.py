@@ -1,27 +1,42 @@
-"""A collection of gene sets: embedded, from a user's GMT, or bare names."""
+"""From what the user names as a library, in any form, to one `Library`."""
 
-import gzip
+import os
 import re
-import sys
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache, lru_cache
 from pathlib import Path
 
-from arise_core.errors import InputError
-from arise_core.genesets.set_names import distinct_names, embedded_spellings, readable_name, sentence_case
-from arise_core.inputs import Upload
-from arise_core.inputs.gmt import read_gmt
-from arise_core.paths import ASSETS
+import pandas as pd
 
-LIBRARIES = {
-    "hallmark": "Hallmark",
-    "reactome": "Reactome",
-    "wikipathways": "WikiPathways",
-    "gobp": "GO Biological Process",
+from arise_core.errors import InputError
+from arise_core.genesets.combining import combine
+from arise_core.genesets.embedded import LIBRARIES, PATHWAY_LIBRARIES, embedded_library
+from arise_core.genesets.set_names import distinct_names, embedded_spellings, readable_name, sentence_case
+from arise_core.genesets.sets import GeneSet, Library, LibraryPart
+from arise_core.inputs import Upload
+from arise_core.inputs.gmt import Gmt, read_gmt
+
+__all__ = [
+    "LIBRARIES",
+    "PATHWAY_LIBRARIES",
+    "GeneSet",
+    "Library",
+    "LibraryPart",
+    "LibrarySource",
+    "load_library",
+    "resolve_library",
+    "with_hypotheses",
+]
+
+OneLibrary = Library | Upload | str | os.PathLike[str] | Mapping[str, Iterable[str]] | pd.DataFrame
+LibrarySource = OneLibrary | Sequence[OneLibrary | None] | None
+
+_HYPOTHESES = LibraryPart("hypotheses", "Your hypotheses", "", own=True)
+_OWN_SETS = LibraryPart("custom", "Your gene sets", "", own=True)
+_LIBRARY_OF_PREFIX = {"HALLMARK": "hallmark", "REACTOME": "reactome", "WP": "wikipathways"} | {
+    key.upper(): key for key in ("gobp", "gomf", "gocc")
 }
-_VERSION = "MSigDB 2025.1"
-_LIBRARY_OF_PREFIX = {"HALLMARK": "hallmark", "REACTOME": "reactome", "WP": "wikipathways", "GOBP": "gobp"}
 _OTHER_PREFIXES = re.compile(
     r"^(?:HALLMARK|REACTOME|WP|GO(?:BP|CC|MF)?|KEGG(?:_MEDICUS)?|BIOCARTA|PID|HP)_(?=[A-Z\d])"
 )
@@ -29,50 +44,50 @@ _ACCESSION = re.compile(r"(?:[A-Za-z]+:)?(?:R-[A-Z]{3}-|WP|[a-z]{3,4})?\d{2,}")
 _LONGEST_HYPOTHESIS = 200
 
 
-@dataclass(frozen=True)
-class GeneSet:
-    id: str
-    name: str
-    genes: tuple[str, ...]
-    url: str = ""
+def resolve_library(
+    source: LibrarySource, hypotheses: Sequence[str] = (), *, as_written: bool = False
+) -> Library:
+    """One library from anything that `load_library` takes, or a list of those, with `hypotheses` added."""
+    is_several = isinstance(source, list | tuple | set | frozenset)
+    sources: list = list(source) if is_several else [source]  # type: ignore[arg-type]
+    loaded = [load_library(each, as_written=as_written) for each in sources if each is not None]
+    libraries = tuple(dict.fromkeys(loaded))
+    if len(libraries) > 1:
+        return with_hypotheses(_combined(libraries), hypotheses)
+    return with_hypotheses(libraries[0] if libraries else None, hypotheses)
 
 
-@dataclass(frozen=True, eq=False)
-class Library:
-    # "hallmark", "reactome", "wikipathways" or "gobp" for an embedded library, otherwise "custom".
-    key: str
-    title: str
-    version: str
-    sets: tuple[GeneSet, ...]
-    notes: tuple[str, ...] = ()
+def load_library(source: OneLibrary, *, as_written: bool = False) -> Library:
+    """An embedded library by its key, or the sets of a file, of {name: genes} or of a set-and-gene table.
 
-
-def load_library(source: str | Path | Upload, *, as_written: bool = False) -> Library:
-    """An embedded library by its key, or the sets of a GMT file.
-
-    `as_written` leaves a GMT's gene ids as they are, for a species that has no mapping to human.
+    `as_written` leaves the user's gene ids as they are, for a species that has no mapping to human.
     """
+    if isinstance(source, Library):
+        return source
+    if isinstance(source, Mapping | pd.DataFrame):
+        return _own_library(read_gmt(source, as_written=as_written, name=_OWN_SETS.title), _OWN_SETS)
+    if not isinstance(source, str | os.PathLike | Upload):
+        raise InputError(
+            f"A {type(source).__name__} is not a library. Give a key such as 'hallmark', a file, "
+            "{name: genes}, a DataFrame of sets and genes, or a list of these."
+        )
     if isinstance(source, str):
         if source.lower() in LIBRARIES:
-            return _embedded(source.lower())
-        if re.fullmatch(r"[\w :-]{0,100}", source) and not Path(source).is_file():
+            return embedded_library(source.lower())
+        if re.fullmatch(r"[\w :,+-]{0,100}", source) and not Path(source).is_file():
             raise InputError(
                 f"There is no library called {source!r}. "
                 f"Choose {', '.join(LIBRARIES)}, or give the path of a GMT file."
             )
     gmt = read_gmt(source, as_written=as_written)
-    ids = [entry.id for entry in gmt.sets]
-    names = distinct_names([_custom_name(entry.id, entry.description) for entry in gmt.sets], ids)
-    sets = tuple(
-        GeneSet(entry.id, name, entry.genes, entry.description if _is_link(entry.description) else "")
-        for entry, name in zip(gmt.sets, names, strict=True)
-    )
-    return Library("custom", gmt.name, "", sets, gmt.notes)
+    # A file's name must not pass for a key that means something else.
+    key = "custom" if gmt.name.lower() in (*LIBRARIES, "hypotheses", "themes", "") else gmt.name
+    return _own_library(gmt, LibraryPart(key, gmt.name, "", own=True))
 
 
 def with_hypotheses(library: Library | None, names: Sequence[str]) -> Library:
     """Add pathway names that have no genes yet. Blank and repeated names are left out."""
-    base = library or Library("custom", "Your hypotheses", "", ())
+    base = library or Library("custom", _HYPOTHESES.title, "", (), parts=(_HYPOTHESES,))
     taken = {text.casefold() for gene_set in base.sets for text in (gene_set.id, gene_set.name)}
     added = []
     for typed in [names] if isinstance(names, str) else names:
@@ -84,26 +99,33 @@ def with_hypotheses(library: Library | None, names: Sequence[str]) -> Library:
             )
         if name and name.casefold() not in taken:
             taken.add(name.casefold())
-            added.append(GeneSet(name, name, ()))
+            added.append(GeneSet(name, name, (), library=_HYPOTHESES.key))
     if not added and not base.sets:
         raise InputError("There is nothing to test. Choose a library, or give at least one pathway name.")
-    return replace(base, sets=base.sets + tuple(added)) if added else base
-
-
-@cache
-def _embedded(key: str) -> Library:
-    text = gzip.decompress((ASSETS / "libraries" / f"{key}.tsv.gz").read_bytes()).decode()
-    rows = (line.split("\t") for line in text.splitlines())
-    # Interning keeps one string a gene, where GO would hold dozens.
-    sets = tuple(
-        GeneSet(set_id, name, tuple(map(sys.intern, genes.split())), url) for set_id, name, url, genes in rows
+    if not added:
+        return base
+    return replace(
+        base, sets=base.sets + tuple(added), parts=tuple(dict.fromkeys((*base.parts, _HYPOTHESES)))
     )
-    return Library(key, LIBRARIES[key], _VERSION, sets)
+
+
+_combined = lru_cache(maxsize=4)(combine)
+
+
+def _own_library(gmt: Gmt, part: LibraryPart) -> Library:
+    ids = [entry.id for entry in gmt.sets]
+    names = distinct_names([_custom_name(entry.id, entry.description) for entry in gmt.sets], ids)
+    links = [entry.description if _is_link(entry.description) else "" for entry in gmt.sets]
+    sets = tuple(
+        GeneSet(entry.id, name, entry.genes, link, part.key)
+        for entry, name, link in zip(gmt.sets, names, links, strict=True)
+    )
+    return Library("custom", part.title, "", sets, gmt.notes, (part,))
 
 
 @cache
 def _embedded_names(key: str) -> dict[str, str]:
-    return {gene_set.id: gene_set.name for gene_set in _embedded(key).sets}
+    return {gene_set.id: gene_set.name for gene_set in embedded_library(key).sets}
 
 
 def _custom_name(set_id: str, description: str) -> str:

@@ -4,7 +4,7 @@ import gzip
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -91,11 +91,16 @@ def save_priors(priors: Priors, path: str | Path) -> None:
     write_file(Path(path), gzip.compress(data, mtime=0) if str(path).endswith(".gz") else data)
 
 
-@cache
+@lru_cache(maxsize=8)
 def default_priors(library_key: str) -> Priors:
-    """Which of an embedded library's pathways are enriched together in published signatures."""
-    path = ASSETS / "priors" / f"{library_key}.json.gz"
-    return load_priors(path) if path.exists() else Priors()
+    """Which pathways are enriched together in published signatures. The key is a `Library.key`."""
+    paths = [ASSETS / "priors" / f"{key}.json.gz" for key in library_key.split("+")]
+    parts = [load_priors(path) for path in paths if path.exists()]
+    if not parts:
+        return Priors()
+    # Every library's file lists the same tables.
+    occurrences = {pathway: tables for part in parts for pathway, tables in part.occurrences.items()}
+    return parts[0].model_copy(update={"occurrences": occurrences})
 
 
 def _check_tables(priors: Priors) -> None:

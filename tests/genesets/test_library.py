@@ -12,7 +12,16 @@ def gmt(*lines):
 
 
 @pytest.mark.parametrize(
-    ("key", "count"), [("hallmark", 50), ("reactome", 1787), ("wikipathways", 885), ("gobp", 7583)]
+    ("key", "count"),
+    [
+        ("hallmark", 50),
+        ("reactome", 1787),
+        ("wikipathways", 885),
+        ("gobp", 7583),
+        ("gomf", 1855),
+        ("gocc", 1042),
+        ("signatures", 3516),
+    ],
 )
 def test_embedded_library_is_whole_with_unique_names_links_and_current_symbols(key, count):
     library = load_library(key)
@@ -37,10 +46,18 @@ def test_embedded_library_is_whole_with_unique_names_links_and_current_symbols(k
         ("wikipathways", "WP_LUNG_PATHOLOGY_OF_COVID19", "Lung pathology of COVID-19"),
         ("wikipathways", "WP_KCNQ2RELATED_EPILEPSIES", "KCNQ2-related epilepsies"),
         ("wikipathways", "WP_17Q12_COPY_NUMBER_VARIATION_SYNDROME", "17q12 copy number variation syndrome"),
+        ("gomf", "GOMF_DNA_HELICASE_ACTIVITY", "DNA helicase activity"),
+        ("gocc", "GOCC_LEWY_BODY", "Lewy body"),
+        ("signatures", "DAUER_STAT3_TARGETS_DN", "STAT3 targets, down (Dauer)"),
     ],
 )
 def test_names_keep_acronyms(key, set_id, name):
     assert next(s.name for s in load_library(key).sets if s.id == set_id) == name
+
+
+def test_a_signature_links_to_its_paper():
+    links = {s.id: s.url for s in load_library("signatures").sets}
+    assert links["DAUER_STAT3_TARGETS_DN"] == "https://pubmed.ncbi.nlm.nih.gov/15735721/"
 
 
 def test_libraries_leave_room_in_the_wheel():
