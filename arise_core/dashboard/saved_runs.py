@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from arise_core.dashboard import session
+from arise_core.dashboard.components import download_button
 from arise_core.dashboard.limits import is_shared, limits
 from arise_core.dashboard.text import plain, show_error
 from arise_core.dashboard.uploads import take_upload
@@ -81,14 +82,8 @@ def _ago(seconds: float) -> str:
 
 
 def _download(workspace: Workspace, run_id: str, label: str) -> None:
-    st.download_button(
-        label,
-        partial(_file_of, workspace, run_id),
-        file_name=f"arise-run-{run_id[:6]}.json",
-        mime="application/json",
-        key=f"saved.{label}.{run_id}",
-        on_click="ignore",
-    )
+    build, name = partial(_file_of, workspace, run_id), f"arise-run-{run_id[:6]}.json"
+    download_button(label, build, name, "application/json", key=f"saved.{label}.{run_id}")
 
 
 def _file_of(workspace: Workspace, run_id: str) -> bytes:

@@ -48,6 +48,10 @@ _STYLE = """<style>
 [data-testid="stHeaderActionElements"] > a { display: none; }
 .st-key-run-header [data-testid="stAlertContainer"] { padding: 6px 12px; }
 .st-key-data-heading { padding: 0.75rem 0 0.5rem; }
+/* White text needs the light theme's deeper teal. The dark theme's is for text and lines on the page. */
+button[kind^="primary"]:enabled, .stMultiSelect [data-tag] { background: #0B7A75; border-color: #0B7A75; }
+button[kind^="primary"]:enabled:is(:hover, :focus-visible) { background: #08615D; border-color: #08615D; }
+@media (max-width: 640px) { [data-testid="stMainBlockContainer"] { padding-inline: 0.75rem; } }
 </style>"""
 
 

@@ -1,7 +1,8 @@
-"""Small JavaScript wrappers that update in place, where Streamlit's own elements would be rebuilt."""
+"""Stand-ins for those of Streamlit's elements that cannot keep up with a playing run."""
 
+from arise_core.dashboard.components.download import download_button
 from arise_core.dashboard.components.panel import live_panel
 from arise_core.dashboard.components.plot import live_plot, load_scripts
 from arise_core.dashboard.components.timeline import timeline
 
-__all__ = ["live_panel", "live_plot", "load_scripts", "timeline"]
+__all__ = ["download_button", "live_panel", "live_plot", "load_scripts", "timeline"]

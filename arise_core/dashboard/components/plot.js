@@ -102,9 +102,24 @@ function drawWaiting() {
   restUntil = performance.now() + Math.min(REST_FACTOR * (performance.now() - began), LONGEST_REST_MS);
 }
 
+// Streamlit restyles the page at once, but tells the server only with the next rerun.
+function followTheme(host, drawnDark, send) {
+  const app = document.querySelector(".stApp");
+  const look = () => {
+    const dark = getComputedStyle(app).colorScheme === "dark";
+    if (dark !== drawnDark && dark !== host.ariseTold) send("theme", dark ? "dark" : "light");
+    host.ariseTold = dark;
+  };
+  host.ariseTheme?.disconnect();
+  host.ariseTheme = new MutationObserver(look);
+  host.ariseTheme.observe(app, { attributeFilter: ["class"] });
+  look();
+  return () => host.isConnected || host.ariseTheme.disconnect();
+}
+
 export default async function ({ data, parentElement, setTriggerValue }) {
   const loading = loadPlotly(data.library);
-  if (!data.figure) return undefined;
+  if (!data.figure) return followTheme(parentElement, data.dark, setTriggerValue);
   const chart = (parentElement.ariseChart ??= new Chart(parentElement));
   chart.input = data;
   chart.send = setTriggerValue;

@@ -8,6 +8,7 @@ from plotly.io.json import to_json_plotly
 from streamlit.components.v1 import declare_component
 
 from arise_core.dashboard.components.register import register
+from arise_core.dashboard.text import is_dark
 
 _LIBRARY = f"component/{__name__}.library/plotly.min.js"
 _plot = register("plot")
@@ -17,9 +18,10 @@ def load_scripts() -> None:
     """Serve the installed Plotly from this server, and have the browser fetch it. Call once a page.
 
     By address it is fetched once a tab. As a component's own script it would be resent with each page.
+    The page is also drawn again when it turns light or dark, since figures get their colours on the server.
     """
     declare_component("library", path=Path(plotly.__file__).parent / "package_data")
-    _plot(key="plot-library", data={"library": _LIBRARY})
+    _plot(key="plot-library", data={"library": _LIBRARY, "dark": is_dark()}, on_theme_change=lambda: None)
 
 
 def live_plot(figure: Any, *, key: str, height: int, filename: str = "figure", tight: bool = False) -> Any:
