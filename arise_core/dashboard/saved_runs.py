@@ -1,7 +1,9 @@
-"""The list of saved runs: reopen, download, delete, upload."""
+"""The list of saved runs: reopen, name, download, delete and bring back, upload."""
 
 import time
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -13,21 +15,31 @@ from arise_core.dashboard.uploads import take_upload
 from arise_core.dashboard.worker import Worker
 from arise_core.dashboard.workspace import Workspace
 from arise_core.errors import AriseError
-from arise_core.storage.store import Summary
+from arise_core.storage.store import LONGEST_NAME, UNDO_SECONDS, Summary
 
 _SHOWN_AT_FIRST = 5
+# The row that is being named or deleted, the runs that this tab deleted, and the last action's failure.
+_EDITING, _DELETED, _PROBLEM = "saved.editing", "saved.deleted", "saved.problem"
 
 
 def render() -> None:
     workspace = session.workspace()
     summaries = workspace.store.summaries()
+    if problem := st.session_state.pop(_PROBLEM, None):
+        show_error(problem)
     if is_shared():
         st.caption(f"Only this browser sees your runs. The server keeps them for {limits().kept_days} days.")
     elif not summaries:
         st.caption("Every run is saved here as it goes, so closing the tab loses nothing.")
     show_all = len(summaries) > _SHOWN_AT_FIRST and st.toggle(f"Show all {len(summaries)}", key="saved.all")
-    for summary in summaries if show_all else summaries[:_SHOWN_AT_FIRST]:
-        _row(workspace, summary)
+    shown = summaries if show_all else summaries[:_SHOWN_AT_FIRST]
+    deleted = _recently_deleted(summaries)
+    # A deleted run keeps its row, so that a second click cannot land on the next run.
+    for summary in sorted([*shown, *deleted], key=lambda summary: -summary.saved):
+        row = _deleted_row if summary in deleted else _row
+        key = f"saved.row.{summary.id}"
+        with st.container(border=True, horizontal=True, vertical_alignment="center", key=key):
+            row(workspace, summary)
     with st.expander("Open a run from a file", icon=":material/folder_open:"):
         _upload(workspace)
 
@@ -40,22 +52,75 @@ def unsaved_notice(worker: Worker) -> None:
 
 
 def _row(workspace: Workspace, summary: Summary) -> None:
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{plain(summary.source)}** {_badges(summary)}  \n{_details(summary)}", width="stretch")
+    editing = st.session_state.get(_EDITING)
+    if editing == ("delete", summary.id):
+        st.markdown(f"Delete {_title(summary)}?  \n{_details(summary)}", width="stretch")
+        _button("Yes, delete it", "delete", summary, partial(_delete, workspace, summary), type="primary")
+        _button("Keep it", "keep", summary, lambda: None)
+    elif editing == ("name", summary.id):
+        _name_form(workspace, summary)
+    else:
+        st.markdown(f"{_title(summary)} {_badges(summary)}  \n{_details(summary)}", width="stretch")
         opened = st.button("Open", key=f"saved.open.{summary.id}")
+        _button("Rename", "rename", summary, partial(_edit, "name", summary))
         _download(workspace, summary.id, "Download")
-        with st.popover("Delete"):
-            st.markdown("Delete this run for good?")
-            if st.button("Yes, delete it", key=f"saved.delete.{summary.id}", type="primary"):
-                workspace.delete(summary.id)
-                if session.keep_run_in_address() == summary.id:
-                    session.select(None)
-                st.rerun()
-    if opened:
-        try:
-            _show(workspace.open(summary.id))
-        except AriseError as error:
-            show_error(error)
+        _button("Delete", "ask", summary, partial(_edit, "delete", summary))
+        if opened:
+            try:
+                _show(workspace.open(summary.id))
+            except AriseError as error:
+                show_error(error)
+
+
+def _name_form(workspace: Workspace, summary: Summary) -> None:
+    key = f"saved.name.{summary.id}"
+    with (
+        st.form(f"saved.naming.{summary.id}", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        st.text_input(f"A name for {plain(summary.source)}", summary.name, max_chars=LONGEST_NAME, key=key)
+        save = partial(_act, lambda: workspace.store.rename(summary.id, st.session_state[key]))
+        st.form_submit_button("Save", type="primary", key=f"saved.save.{summary.id}", on_click=save)
+        st.form_submit_button("Cancel", on_click=_act, args=[lambda: None])
+
+
+def _deleted_row(workspace: Workspace, summary: Summary) -> None:
+    st.markdown(f":material/delete: Deleted {_title(summary)}  \n{_details(summary)}", width="stretch")
+    _button("Undo", "undo", summary, partial(workspace.restore, summary.id), icon=":material/undo:")
+
+
+def _button(label: str, name: str, summary: Summary, action: Callable[[], None], **options: Any) -> None:
+    st.button(label, key=f"saved.{name}.{summary.id}", on_click=_act, args=[action], **options)
+
+
+def _act(action: Callable[[], None]) -> None:
+    """Any button closes the row that was open."""
+    st.session_state.pop(_EDITING, None)
+    try:
+        action()
+    except AriseError as error:
+        st.session_state[_PROBLEM] = str(error)
+
+
+def _edit(what: str, summary: Summary) -> None:
+    st.session_state[_EDITING] = what, summary.id
+
+
+def _delete(workspace: Workspace, summary: Summary) -> None:
+    workspace.delete(summary.id)
+    st.session_state.setdefault(_DELETED, {})[summary.id] = summary, time.time()
+    if session.keep_run_in_address() == summary.id:
+        session.select(None)
+
+
+def _recently_deleted(present: list[Summary]) -> list[Summary]:
+    ids, oldest = {summary.id for summary in present}, time.time() - UNDO_SECONDS
+    deleted = st.session_state.get(_DELETED, {}).values()
+    return [summary for summary, when in deleted if summary.id not in ids and when > oldest]
+
+
+def _title(summary: Summary) -> str:
+    return f"**{plain(summary.name or summary.source)}**"
 
 
 def _badges(summary: Summary) -> str:
@@ -70,8 +135,11 @@ def _badges(summary: Summary) -> str:
 
 
 def _details(summary: Summary) -> str:
-    parts = filter(None, [summary.library, summary.oracle, _ago(time.time() - summary.saved)])
-    return f":small[:gray[{plain(' · '.join(parts))}]]"
+    size = f"{summary.genes:,} genes" if summary.genes else ""
+    if summary.up or summary.down:
+        size += f" ({summary.up:,} up, {summary.down:,} down)"
+    parts = [summary.name and summary.source, summary.comparison, size, summary.library, summary.oracle]
+    return f":small[:gray[{plain(' · '.join(filter(None, [*parts, _ago(time.time() - summary.saved)])))}]]"
 
 
 def _ago(seconds: float) -> str:

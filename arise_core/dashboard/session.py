@@ -58,18 +58,22 @@ def problem_with_address() -> str | None:
     return st.session_state.pop(_PROBLEM, None)
 
 
-def require_run() -> Worker:
-    """This tab's run. Without one, offers the ways to get one and stops the page."""
+def run_or_offer() -> Worker | None:
+    """This tab's run. Without one, offers the ways to get one."""
     from arise_core.dashboard import empty_state, saved_runs
 
     if (worker := current()) is None:
         if problem := problem_with_address():
             show_error(problem)
         empty_state.render()
-        st.stop()
-    if worker.unsaved:
+    elif worker.unsaved:
         saved_runs.unsaved_notice(worker)
     return worker
+
+
+def require_run() -> Worker:
+    """Not for a page that polls: a stopped script keeps its fragments, and a late poll blanks the tab."""
+    return run_or_offer() or st.stop()
 
 
 def begin(loop: "Loop") -> NoReturn:

@@ -65,6 +65,11 @@ class Workspace:
             worker.close()
         self.store.delete(run_id)
 
+    def restore(self, run_id: str) -> None:
+        if is_shared():
+            self._require_a_free_place()
+        self.store.restore(run_id)
+
     def _keep(self, run: "Run", log: RunLog, loop: "Loop | None" = None) -> Worker:
         worker = Worker(run, log, loop, self.store, self._admit)
         with _lock:
@@ -86,12 +91,15 @@ class Workspace:
     def _make_room(self, run: "Run") -> None:
         if not run.finished and run.study.settings.rounds > limits().rounds:
             raise AriseError(f"This server plays at most {limits().rounds} rounds a run. Allow fewer rounds.")
+        self._require_a_free_place()
+        _clear_old_visitors(self.folder)
+
+    def _require_a_free_place(self) -> None:
         most = limits().saved_runs_each
         if len(self.store.summaries()) >= most:
             raise AriseError(
                 f"This server keeps {most} runs a visitor. Delete one under Saved runs, then try again."
             )
-        _clear_old_visitors(self.folder)
 
 
 def _release_idle(*, but: Worker | None) -> None:

@@ -4,16 +4,24 @@ from xml.etree import ElementTree
 from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
+from arise_core.plot.layout import ink
 from tests.plot.live_runs import MARKUP, planted_run
 
 GRAPH = ".st-key-run-graph .js-plotly-plot"
+WEIGHTS = "document.querySelector('.st-key-run-weights .js-plotly-plot')"
 ZOOM = f"document.querySelector('{GRAPH}').layout.xaxis.range"
 
 
 def wait_for_round(page, number):
     expect(page.get_by_text(f"Round {number}", exact=True)).to_be_visible()
-    weights = "document.querySelector('.st-key-run-weights .js-plotly-plot')"
-    page.wait_for_function(f"{weights}?.data[0].y.length === {number + 1}")
+    page.wait_for_function(f"{WEIGHTS}?.data[0].y.length === {number + 1}")
+
+
+def luminance(locator, colour):
+    """As WCAG defines it."""
+    parts = re.findall(r"\d+", locator.evaluate(f"element => getComputedStyle(element).{colour}"))[:3]
+    linear = [((int(part) / 255 + 0.055) / 1.055) ** 2.4 for part in parts]
+    return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
 
 
 def centre(locator):
@@ -81,3 +89,38 @@ def test_a_chart_seen_before_is_sent_whole_since_a_lagging_browser_may_have_drop
     kinds = {ForwardMsg.FromString(frame).WhichOneof("type") for frame in frames}
     assert "delta" in kinds
     assert "ref_hash" not in kinds
+
+
+def test_a_paused_page_follows_a_switch_to_dark_and_its_main_button_stays_readable(server, page):
+    page.goto(f"{server.url}/run?run={server.add_run(planted_run().at(1))}")
+    wait_for_round(page, 1)
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme)
+        page.wait_for_function(f"{WEIGHTS}.layout.font.color === '{ink(scheme == 'dark').text}'")
+        button = page.locator(".st-key-run-play button:visible")
+        text, fill = (luminance(button, name) for name in ("color", "backgroundColor"))
+        assert (text + 0.05) / (fill + 0.05) >= 4.5
+
+
+def test_a_slow_download_and_a_deletion_while_another_tab_plays(server, visitor, page):
+    run_id = server.add_run(planted_run(30).at(0))
+    page.goto(f"{server.url}/run?run={run_id}")
+    page.get_by_text("Slow", exact=True).click()
+    page.locator(".st-key-run-play button").click()
+    page.locator(".st-key-run-pause button").wait_for()
+
+    other = visitor.new_tab()
+    other.goto(server.url)
+    # The browser comes late for the file, as on a slow connection.
+    other.evaluate("HTMLAnchorElement.prototype.click = function () { window.offered = this.href; }")
+    other.locator(f".st-key-saved-Download-{run_id} button").click()
+    address = other.wait_for_function("window.offered").json_value()
+    page.wait_for_timeout(1000)
+    assert other.request.get(address).status == 200
+
+    other.locator(f".st-key-saved-ask-{run_id} button").click()
+    other.get_by_role("button", name="Yes, delete it").click()
+    expect(page.get_by_text("It may have been deleted")).to_be_visible()
+    other.get_by_role("button", name="Undo").click()
+    expect(other.locator(f".st-key-saved-open-{run_id}")).to_be_visible()
+    expect(page.get_by_role("heading", name="No run is open")).to_be_visible()

@@ -154,6 +154,7 @@ def test_a_saved_run_is_uploaded_listed_and_deleted():
     [summary] = Workspace().store.summaries()
     assert Workspace().open(summary.id).run.results.equals(run.results)
     assert f"{summary.enriched} enriched" in said(app)
+    app.button(key=f"saved.ask.{summary.id}").click().run()
     app.button(key=f"saved.delete.{summary.id}").click().run()
     assert Workspace().store.summaries() == [] and "run" not in app.query_params and not app.error
 

@@ -13,7 +13,7 @@ from arise_core.dashboard.run.controls import controls
 from arise_core.dashboard.run.no_rounds import explain_no_rounds
 from arise_core.dashboard.run.panels import tally_panel
 from arise_core.dashboard.run.playback import Playback
-from arise_core.dashboard.session import go, require_run
+from arise_core.dashboard.session import current, go, run_or_offer
 from arise_core.dashboard.text import plain, run_header
 from arise_core.inputs.options import counted
 from arise_core.results.run import Run
@@ -25,7 +25,8 @@ _FAVOURITES = 3
 
 
 def render() -> None:
-    worker = require_run()
+    if (worker := run_or_offer()) is None:
+        return
     run = worker.run
     if run.finished and not run.rounds:
         st.title("Run")
@@ -47,6 +48,9 @@ def render() -> None:
 def _live(playback: Playback, polling: bool) -> None:
     """Whatever comes and goes has a container of its own, or the charts after it would be rebuilt."""
     worker = playback.worker
+    if current() is not worker:
+        # Another tab deleted it.
+        st.rerun()
     playback.tick(time.monotonic())
     # Read before the run, so that a round which lands in between gets another poll.
     moving = playback.moving
