@@ -6,7 +6,11 @@ It is no language model. Use it as:
         oracle = LanguageOracle(server.config("anthropic"), api_key=KEY)
 
 A fault is an HTTP status such as "500", one of the names in `FAULTS`, or a `Fault`. Requests take the
-faults in `script` in turn (None is a good reply), and after that the one in `always`.
+faults in `script` in turn (None is a good reply), and after that the one in `always`, which may also be a
+function from the request to a fault or None.
+
+Other kinds of prompt are answered by `answerers`: functions from a `Received` request to the JSON object of
+the reply, or to None for a request that is not theirs.
 """
 
 import json
@@ -23,7 +27,7 @@ from arise_core.oracles.naming import MODEL_CURVE
 KEY = "sk-stand-in-0123456789"
 MODEL = "stand-in"
 _SMALLEST_CACHED_PREFIX = 512
-_STOP_REASONS = {"end_turn": "stop", "max_tokens": "length", "refusal": "content_filter"}
+_STOP_REASONS = {"max_tokens": "length", "refusal": "content_filter"}
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,8 @@ class Fault:
     # Hold the reply until `release()`.
     hang: bool = False
     disconnect: bool = False
+    # Send whitespace until `release()`, as gateways do to keep a connection open.
+    drip: bool = False
 
 
 FAULTS = {
@@ -48,6 +54,8 @@ FAULTS = {
     "broken json": Fault(body=b'{"id": '),
     "empty json": Fault(body=b"{}"),
     "hang": Fault(hang=True),
+    "drip": Fault(drip=True),
+    "schema failed": Fault(text="", stop_reason="schema_enforcement_failed"),
     "disconnect": Fault(disconnect=True),
     "no credit": Fault(429, "insufficient_quota: check your plan"),
     "too long": Fault(400, "the request exceeds the available context size"),
@@ -61,6 +69,7 @@ class Received:
     body: dict
     input_tokens: int = 0
     cached_tokens: int = 0
+    written_tokens: int = 0
     output_tokens: int = 0
 
     @property
@@ -70,8 +79,16 @@ class Received:
         )
 
     @property
+    def user(self):
+        return self.body["messages"][-1]["content"]
+
+    @property
     def question(self):
-        return json.loads(self.body["messages"][-1]["content"])
+        return json.loads(self.user)
+
+    @property
+    def max_tokens(self):
+        return self.body.get("max_tokens") or self.body["max_completion_tokens"]
 
     @property
     def schema(self):
@@ -104,10 +121,12 @@ class StandInServer:
         favourites=(),
         key=None,
         models=(MODEL,),
+        answerers=(),
     ):
         self.sets = {name: list(genes) for name, genes in sets.items()}
         self.script, self.always, self.latency = list(script), always, latency
         self.noisy, self.favourites, self.key, self.models = noisy, favourites, key, models
+        self.answerers = list(answerers)
         self.requests = []
         self.most_in_flight = 0
         self._members = {name: set(genes) for name, genes in self.sets.items()}
@@ -156,6 +175,7 @@ class StandInServer:
         with self._changed:
             self.requests.append(request)
             fault = self.script.pop(0) if self.script else self.always
+            fault = fault(request) if callable(fault) else fault
             self._in_flight += 1
             self.most_in_flight = max(self.most_in_flight, self._in_flight)
             self._changed.notify_all()
@@ -185,6 +205,9 @@ class StandInServer:
         return None
 
     def _answer(self, request):
+        for answerer in self.answerers:
+            if (content := answerer(request)) is not None:
+                return content
         write = list if '"genes":["symbol"]' in request.system else " ".join
         if "pathway" in request.question:
             genes = self.sets.get(request.question["pathway"], [])
@@ -215,15 +238,15 @@ class StandInServer:
     def _bill(self, request, text):
         prefix = json.dumps(request.schema) + request.system
         fixed = count_tokens(prefix)
-        request.input_tokens = fixed + count_tokens(request.body["messages"][-1]["content"]) + 12
+        request.input_tokens = fixed + count_tokens(request.user) + 12
         request.output_tokens = count_tokens(text) + 1
         if fixed >= _SMALLEST_CACHED_PREFIX and prefix in self._prefixes:
             request.cached_tokens = 128 * math.floor(fixed / 128)
+        request.written_tokens = (request.input_tokens - request.cached_tokens) // 4
         self._prefixes.add(prefix)
 
 
 def _message(request, text, stop_reason):
-    written = (request.input_tokens - request.cached_tokens) // 4
     return {
         "id": "msg_1",
         "type": "message",
@@ -232,8 +255,8 @@ def _message(request, text, stop_reason):
         "content": [{"type": "thinking", "thinking": "{}", "signature": ""}, {"type": "text", "text": text}],
         "stop_reason": stop_reason,
         "usage": {
-            "input_tokens": request.input_tokens - request.cached_tokens - written,
-            "cache_creation_input_tokens": written,
+            "input_tokens": request.input_tokens - request.cached_tokens - request.written_tokens,
+            "cache_creation_input_tokens": request.written_tokens,
             "cache_read_input_tokens": request.cached_tokens,
             "output_tokens": request.output_tokens,
         },
@@ -247,12 +270,17 @@ def _completion(request, text, stop_reason):
         "object": "chat.completion",
         "created": 0,
         "model": request.body["model"],
-        "choices": [{"index": 0, "message": message, "finish_reason": _STOP_REASONS[stop_reason]}],
+        "choices": [
+            {"index": 0, "message": message, "finish_reason": _STOP_REASONS.get(stop_reason, "stop")}
+        ],
         "usage": {
             "prompt_tokens": request.input_tokens,
             "completion_tokens": request.output_tokens,
             "total_tokens": request.input_tokens + request.output_tokens,
-            "prompt_tokens_details": {"cached_tokens": request.cached_tokens},
+            "prompt_tokens_details": {
+                "cached_tokens": request.cached_tokens,
+                "cache_write_tokens": request.written_tokens,
+            },
         },
     }
 
@@ -267,7 +295,10 @@ class _Handler(BaseHTTPRequestHandler):
         self._send(Fault(), {"object": "list", "data": models})
 
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        length = int(self.headers["content-length"])
+        if len(data := self.rfile.read(length)) < length:
+            return  # The client was killed while it sent.
+        body = json.loads(data)
         headers = {name.lower(): value for name, value in self.headers.items()}
         fault, content = self.server.stand_in.respond(Received(self.path, headers, body))
         if not fault.disconnect:
@@ -278,9 +309,13 @@ class _Handler(BaseHTTPRequestHandler):
         try:
             self.send_response(fault.status)
             headers = {"content-type": "application/json", "content-length": len(data)} | fault.headers
+            if fault.drip:
+                del headers["content-length"]
             for name, value in headers.items():
                 self.send_header(name, str(value))
             self.end_headers()
+            while fault.drip and not self.server.stand_in._released.wait(0.02):
+                self.wfile.write(b" ")
             self.wfile.write(data)
         except ConnectionError:
             pass  # The client timed out or was stopped, as the test meant it to be.

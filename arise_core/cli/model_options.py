@@ -16,6 +16,7 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "base_url": {"metavar": "URL", "help": "The model server. The key in the environment is sent to it."},
     "input_price": _PRICE | {"help": "Of a million input tokens."},
     "cached_input_price": _PRICE | {"help": "Of a million input tokens read from the provider's cache."},
+    "cache_write_price": _PRICE | {"help": "Of a million written to it.  [default: 1.25 times the input's]"},
     "output_price": _PRICE | {"help": "Of a million output tokens."},
     "token_budget": {
         "type": click.IntRange(1),

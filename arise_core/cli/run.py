@@ -210,9 +210,7 @@ def _play_and_write(loop: "Loop", model: "LanguageOracle | None", out: Path) -> 
     print_summary(finished)
     if model:
         reused = finished.usage.reused_answers
-        click.echo(
-            f"Used {describe_usage(finished.usage, model.config)}; {reused} answers came from the cache."
-        )
+        click.echo(f"Used {describe_usage(model.bill, model.config)}; {reused} answers came from the cache.")
     click.echo(f"Wrote results.tsv, {_RECORD} and report.html to {out}")
     if finished.rounds and all(played.failed for played in finished.rounds):
         raise OracleError(f"No round got a usable answer: {finished.rounds[-1].answer.failure}.")

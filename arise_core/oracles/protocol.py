@@ -37,6 +37,8 @@ class Usage(Frozen):
     cached_input_tokens: int = 0
     cache_write_tokens: int = 0
     output_tokens: int = 0
+    # The part of `tokens` that is an upper bound: requests whose reply never came, at their worst case.
+    unconfirmed_tokens: int = 0
     # Answers served from disk, which add nothing to the other fields.
     reused_answers: int = 0
 

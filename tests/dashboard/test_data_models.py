@@ -141,6 +141,8 @@ def test_a_class_has_no_address_field_a_capped_budget_and_separate_keys_and_answ
     assert button(bob, "Test the connection").click().run().error
 
     assert any((workspace_of(ann).folder / "answers").iterdir())
-    assert not (home() / "answers").exists() and not list(workspace_of(bob).folder.glob("answers/*"))
+    assert not (home() / "answers").exists() and not list(
+        workspace_of(bob).folder.glob("answers/" + "?" * 64)
+    )
     monkeypatch.setenv("ARISE_LOCAL_API_KEY", KEY)
     assert started(bob.run()).run.study.oracle_settings["token_budget"] == 200_000

@@ -1,61 +1,72 @@
-"""Answers on disk, one small file each, written as they arrive so that a kill loses none."""
+"""Usable answers on disk, one small file each, written as they arrive so that a kill loses none."""
 
 import hashlib
-import time
-from contextlib import suppress
+import tempfile
 from pathlib import Path
+from typing import Literal
 
-from pydantic import Field
+from pydantic import BaseModel, NonNegativeInt
 
-from arise_core.documents import Frozen, write_file
+from arise_core.documents import write_file
 from arise_core.errors import InputError
 from arise_core.oracles.language.prompts import to_json
-from arise_core.oracles.language.replies import CUT_SHORT, REFUSED
-from arise_core.oracles.protocol import Usage
 
-# A failure is kept so that a repeat of the run is free, but never for good.
-_MISHAP_SECONDS = 24 * 3600
-_REFUSAL_SECONDS = 7 * _MISHAP_SECONDS
+# What the disk would not take. A full or read-only disk must not make this process pay twice.
+_unsaved: dict[Path, "Entry"] = {}
 
 
-class Entry(Frozen):
+class Entry(BaseModel):
+    format_version: Literal[1] = 1
     reply: str = ""
-    failure: str | None = None
-    # What it cost, until that has been reported in an answer, and the oracle that paid.
-    unreported: Usage | None = None
+    # The run that paid for it, and its share of the request.
     payer: str = ""
-    thinking_tokens: int = 0
-    time: float = Field(default_factory=time.time)
+    counts: dict[str, NonNegativeInt] = {}
+    # Files from before the version was written may hold a failure. Those are not read.
+    failure: None = None
 
 
 class AnswerCache:
-    def __init__(self, folder: Path, identity: tuple[str, ...], thinking_tokens: int) -> None:
-        self.folder, self.thinking_tokens = folder, thinking_tokens
+    def __init__(self, folder: Path, identity: tuple[str, ...]) -> None:
+        self.folder = folder
         self._identity = identity
-        # What the disk would not take. A full or read-only disk must not lose a paid answer.
-        self._unsaved: dict[str, Entry] = {}
+        self._write_failed = False
 
     def key(self, *question: object) -> str:
         return hashlib.sha256(to_json([self._identity, question]).encode(errors="replace")).hexdigest()
 
     def get(self, key: str) -> Entry | None:
+        path = self.folder / key
         try:
-            entry = self._unsaved.get(key) or Entry.model_validate_json((self.folder / key).read_bytes())
+            return _unsaved.get(path) or Entry.model_validate_json(path.read_bytes())
         except (OSError, ValueError):
             return None
-        if entry.failure == CUT_SHORT and entry.thinking_tokens < self.thinking_tokens:
-            return None
-        kept_for = _REFUSAL_SECONDS if entry.failure == REFUSED else _MISHAP_SECONDS
-        return None if entry.failure and time.time() - entry.time > kept_for else entry
 
     def put(self, key: str, entry: Entry) -> None:
+        path = self.folder / key
         try:
-            write_file(self.folder / key, entry.model_dump_json().encode())
-            self._unsaved.pop(key, None)
+            write_file(path, entry.model_dump_json(exclude={"failure"}).encode())
+            _unsaved.pop(path, None)
         except InputError:
-            self._unsaved[key] = entry
+            _unsaved[path], self._write_failed = entry, True
 
-    def forget(self, key: str) -> None:
-        self._unsaved.pop(key, None)
-        with suppress(OSError):
-            (self.folder / key).unlink()
+    def remember(self, *fact: str) -> None:
+        """Something about this model that must outlast a pause."""
+        if not self.remembers(*fact):
+            self.put(self.key("fact", *fact), Entry())
+
+    def remembers(self, *fact: str) -> bool:
+        return self.get(self.key("fact", *fact)) is not None
+
+    @property
+    def is_writable(self) -> bool:
+        return not self._write_failed and can_write(self.folder)
+
+
+def can_write(folder: Path) -> bool:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
+            probe.write(b"?")
+    except OSError:
+        return False
+    return True

@@ -1,5 +1,6 @@
 """Which model to ask, and within what limits. Runs save this, so it never holds a key."""
 
+import math
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 from urllib.parse import urlsplit
@@ -41,6 +42,8 @@ PROVIDERS = {
 }
 # A local server queues requests, and shares one small context among those that it runs together.
 _LOCAL_DEFAULTS = {"concurrency": 4, "queries_per_request": 4, "timeout": 600.0}
+# What writing to a prompt cache costs, as a multiple of the input price, unless the user gives a price.
+_CACHE_WRITE_RATE = 1.25
 
 
 class ModelConfig(Frozen):
@@ -55,6 +58,7 @@ class ModelConfig(Frozen):
     # For a million tokens, in any one currency. Cached input costs as much as other input unless given.
     input_price: float | None = Field(default=None, ge=0)
     cached_input_price: float | None = Field(default=None, ge=0)
+    cache_write_price: float | None = Field(default=None, ge=0)
     output_price: float | None = Field(default=None, ge=0)
     token_budget: int | None = Field(default=500_000, ge=1)
     cost_budget: float | None = Field(default=None, gt=0)
@@ -65,8 +69,10 @@ class ModelConfig(Frozen):
     # How hard a hosted model thinks, and the room that a reply gets for it on top of the answer.
     effort: Literal["low", "medium", "high"] = "low"
     thinking_tokens: int = Field(default=2000, ge=0, le=100_000)
-    # Set by the oracle. It names the file in which a resumed run finds what it has spent.
+    # Set by the oracle. They name the account in which a resumed run finds what it has spent, and the run's
+    # part of it when several runs share one budget.
     run_id: str = Field(default="", pattern=r"^[0-9a-f]{0,32}$")
+    part: str = Field(default="", pattern=r"^[0-9a-f]{0,32}$")
 
     @model_validator(mode="before")
     @classmethod
@@ -90,7 +96,13 @@ class ModelConfig(Frozen):
 
     @model_validator(mode="after")
     def _prices_are_complete(self) -> Self:
-        needed = (self.input_price, self.output_price, self.cached_input_price, self.cost_budget)
+        needed = (
+            self.input_price,
+            self.output_price,
+            self.cached_input_price,
+            self.cache_write_price,
+            self.cost_budget,
+        )
         if any(value is not None for value in needed) and None in (self.input_price, self.output_price):
             raise ValueError("a cost or a cost budget needs both the input price and the output price")
         return self
@@ -100,12 +112,22 @@ class ModelConfig(Frozen):
         if self.input_price is None or self.output_price is None:
             return None
         cached_price = self.input_price if self.cached_input_price is None else self.cached_input_price
-        fresh = usage.input_tokens - usage.cached_input_tokens
+        write_price = self.cache_write_price
+        if write_price is None:
+            write_price = self.input_price * _CACHE_WRITE_RATE
+        fresh = usage.input_tokens - usage.cached_input_tokens - usage.cache_write_tokens
         return (
             fresh * self.input_price
             + usage.cached_input_tokens * cached_price
+            + usage.cache_write_tokens * write_price
             + usage.output_tokens * self.output_price
         ) / 1e6
+
+
+def money(amount: float) -> str:
+    """Two decimals, and more where a small amount needs them to show two digits."""
+    decimals = 1 - math.floor(math.log10(amount)) if 0 < amount < 1 else 2
+    return f"{amount:,.{decimals}f}"
 
 
 def is_web_address(url: str) -> bool:

@@ -1,45 +1,23 @@
-"""Get answers from the cache or by requests in parallel, and account for every token once."""
+"""Send requests in parallel, and put each usable answer in the cache as it arrives."""
 
 import time
-import uuid
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, wait
 from dataclasses import dataclass
 from pathlib import Path
-from threading import Event, Lock, Thread
+from threading import Event, Thread
 from typing import NamedTuple
 
 from arise_core.errors import OracleError, Stopped
-from arise_core.oracles.language.account import Account
-from arise_core.oracles.language.budget import POLL_SECONDS, Budget
+from arise_core.oracles.language.budget import POLL_SECONDS
 from arise_core.oracles.language.cache import AnswerCache, Entry
-from arise_core.oracles.language.faults import PassingFault
+from arise_core.oracles.language.faults import GARBAGE, TOO_LONG, advice
 from arise_core.oracles.language.prompts import Prompt
-from arise_core.oracles.language.replies import CUT_SHORT, GARBAGE, REFUSED
 from arise_core.oracles.language.sender import Sender
 from arise_core.oracles.protocol import Usage
 
-# The run pauses at five bad replies in a row, or two requests that failed every try.
-_MOST_STRIKES = 5
-_STRIKES_FOR_NO_REPLY = 3
 _LANDING_SECONDS = 10.0
 _LONGEST_BAD_REPLY = 2000
-ADVICE = {
-    REFUSED: "Try another model.",
-    CUT_SHORT: "Allow more thinking tokens, or lower the queries per request.",
-    GARBAGE: "Check the address, or use a model that supports structured output.",
-}
-
-# A stopped request goes on in the background. Whichever oracle resumes waits for it rather than pay again.
-_under_way: dict[Path, Future[None]] = {}
-
-
-@dataclass(frozen=True)
-class Request:
-    prompt: Prompt
-    # The cache keys of its questions, and what cuts a reply into one part for each.
-    keys: Sequence[str]
-    split: Callable[[str, int], list[str | None]]
 
 
 class Outcome(NamedTuple):
@@ -48,28 +26,39 @@ class Outcome(NamedTuple):
     usage: Usage
 
 
-class Dispatcher:
-    def __init__(self, sender: Sender, cache: AnswerCache, budget: Budget, account: Account) -> None:
-        self._sender, self._cache, self._budget, self._account = sender, cache, budget, account
-        self._name = uuid.uuid4().hex
-        self._lock = Lock()
-        self._strikes = 0
-        self._struck_keys: list[str] = []
-        # Paid for, but part of no answer: it is reported with the next one.
-        self._owed = account.unrecorded
+@dataclass(frozen=True)
+class Request:
+    prompt: Prompt
+    # The cache keys of its questions, and what cuts a reply into one part for each: None for an unusable one.
+    keys: Sequence[str]
+    split: Callable[[str, int], list[str | None]]
 
-    def resolve(
-        self, keys: Sequence[str], plan: Callable[[list[int]], list[Request]], stop: Event
-    ) -> list[Outcome]:
-        """`plan` makes the requests for the positions that the cache lacks."""
+
+_Job = Future[dict[str, Outcome]]
+# A stopped request goes on in the background. Whichever oracle resumes waits for it rather than pay again.
+_under_way: dict[Path, _Job] = {}
+
+
+class Dispatcher:
+    """`payer` marks the answers that this run bought, to tell them from those that it reuses."""
+
+    def __init__(self, sender: Sender, cache: AnswerCache, payer: str) -> None:
+        self._sender, self._cache, self._payer = sender, cache, payer
+
+    def recall(self, keys: Sequence[str], stop: Event) -> dict[str, Outcome]:
+        """The answers that need no new request."""
         _wait_for([job for key in keys if (job := _under_way.get(self._cache.folder / key))], stop, each=True)
-        entries = {key: entry for key in keys if (entry := self._cache.get(key))}
-        requests = plan([position for position, key in enumerate(keys) if key not in entries])
-        with self._lock:
-            if self._strikes >= _MOST_STRIKES:
-                self._strikes = 0
+        return {
+            key: Outcome(entry.reply, None, self._cost(entry))
+            for key in keys
+            if (entry := self._cache.get(key))
+        }
+
+    def send(self, requests: Sequence[Request], stop: Event) -> dict[str, Outcome]:
+        if stop.is_set():
+            raise Stopped("The run was stopped.")
         cancel = Event()
-        jobs = [self._start(request, entries, cancel) for request in requests]
+        jobs = [self._start(request, cancel) for request in requests]
         try:
             _wait_for(jobs, stop)
         finally:
@@ -77,28 +66,21 @@ class Dispatcher:
         if errors := [error for job in jobs if job.done() and (error := job.exception())]:
             # Requests in flight are paid for, so let them reach the cache.
             _wait_for(jobs, stop, each=True, seconds=_LANDING_SECONDS)
+            errors = [error for job in jobs if job.done() and (error := job.exception())]
             raise next((error for error in errors if not isinstance(error, Stopped)), errors[0])
-        with self._lock:
-            outcomes = [self._collect(key, entries[key]) for key in keys]
-            self._account.book(sum((outcome.usage for outcome in outcomes), Usage()))
-            if outcomes:
-                outcomes[0] = outcomes[0]._replace(usage=outcomes[0].usage + self._owed)
-                self._owed = Usage()
-        return outcomes
+        return {key: outcome for job in jobs for key, outcome in job.result().items()}
 
-    def owe(self, usage: Usage) -> None:
-        with self._lock:
-            self._owed += usage
+    def _cost(self, entry: Entry) -> Usage:
+        return Usage(**entry.counts) if entry.payer == self._payer else Usage(reused_answers=1)
 
-    def _start(self, request: Request, entries: dict[str, Entry], cancel: Event) -> Future[None]:
-        job: Future[None] = Future()
+    def _start(self, request: Request, cancel: Event) -> _Job:
+        job = _Job()
         places = [self._cache.folder / key for key in request.keys]
         _under_way.update(dict.fromkeys(places, job))
 
         def work() -> None:
             try:
-                entries.update(self._ask(request, cancel))
-                job.set_result(None)
+                job.set_result(self._ask(request, cancel))
             except Exception as error:
                 job.set_exception(error)
                 cancel.set()
@@ -111,67 +93,22 @@ class Dispatcher:
         Thread(target=work, daemon=True).start()
         return job
 
-    def _ask(self, request: Request, cancel: Event) -> dict[str, Entry]:
-        try:
-            reply = self._sender.send(request.prompt, cancel)
-        except PassingFault as fault:
-            self._strike(_STRIKES_FOR_NO_REPLY, (), f"{fault}. Resume once that is put right.")
-            return dict.fromkeys(request.keys, Entry(failure=str(fault), unreported=Usage()))
-        count = len(request.keys)
+    def _ask(self, request: Request, cancel: Event) -> dict[str, Outcome]:
+        reply, count = self._sender.send(request.prompt, cancel), len(request.keys)
+        if reply.failure == TOO_LONG and count == 1:
+            raise OracleError(f"Even with one question, {TOO_LONG}. {advice(TOO_LONG)}")
         parts: list[str | None] = [None] * count if reply.failure else request.split(reply.text, count)
-        failure = reply.failure or GARBAGE
-        entries = {
-            key: Entry(
-                reply=part or reply.text[:_LONGEST_BAD_REPLY],
-                failure=None if part else failure,
-                unreported=usage,
-                payer=self._name,
-                thinking_tokens=self._cache.thinking_tokens,
-            )
-            for key, part, usage in zip(request.keys, parts, _shares(reply.usage, count), strict=True)
-        }
-        for key, entry in entries.items():
-            self._cache.put(key, entry)
-        if any(parts):
-            with self._lock:
-                self._strikes, self._struck_keys = 0, []
-        else:
-            self._strike(1, request.keys, f"{failure}. {ADVICE[failure]}")
-        return entries
-
-    def _strike(self, strikes: int, keys: Sequence[str], cause: str) -> None:
-        """Failures in a run say nothing about their questions, so those are asked again on resuming."""
-        with self._lock:
-            self._strikes += strikes
-            self._struck_keys += keys
-            if self._strikes < _MOST_STRIKES:
-                return
-            for key in self._struck_keys:
-                entry = self._cache.get(key)
-                if entry and entry.unreported:
-                    self._owed += entry.unreported
-                    self._account.book(entry.unreported)
-                self._cache.forget(key)
-            self._struck_keys = []
-        raise OracleError(f"Several requests in a row failed: {cause}")
-
-    def _collect(self, key: str, entry: Entry) -> Outcome:
-        """Move the cost out of the cache. The caller holds the lock."""
-        if (usage := entry.unreported) is None:
-            return Outcome(entry.reply, entry.failure, Usage(reused_answers=1))
-        if self._cache.get(key):
-            self._cache.put(key, entry.model_copy(update={"unreported": None, "payer": ""}))
-        elif entry.payer:
-            # The other thread's run of failures took this entry, and its cost is owed already.
-            usage = Usage()
-        if entry.payer != self._name:
-            self._budget.add(usage)
-        return Outcome(entry.reply, entry.failure, usage)
+        outcomes = {}
+        for key, part, usage in zip(request.keys, parts, _shares(reply.usage, count), strict=True):
+            if part is None:
+                outcomes[key] = Outcome(reply.text[:_LONGEST_BAD_REPLY], reply.failure or GARBAGE, usage)
+            else:
+                self._cache.put(key, Entry(reply=part, payer=self._payer, counts=usage.model_dump()))
+                outcomes[key] = Outcome(part, None, usage)
+        return outcomes
 
 
-def _wait_for(
-    jobs: list[Future[None]], stop: Event, *, each: bool = False, seconds: float = float("inf")
-) -> None:
+def _wait_for(jobs: list[_Job], stop: Event, *, each: bool = False, seconds: float = float("inf")) -> None:
     """Until all are done or, unless `each`, one has failed."""
     deadline = time.monotonic() + seconds
     while not stop.is_set():

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from arise_core.oracles.language.config import BATCH_SIZE, ModelConfig
+from arise_core.oracles.language.config import BATCH_SIZE, ModelConfig, money
 from arise_core.oracles.language.prompts import forward_prompt, reverse_prompt
 from arise_core.oracles.protocol import Pathway, Query, Usage
 
@@ -72,7 +72,7 @@ def _tokens(text: str) -> float:
 
 def _describe(usage: Usage, config: ModelConfig) -> str:
     cost = config.cost(usage)
-    priced = "" if cost is None else f" (cost {cost:.2f})"
+    priced = "" if cost is None else f" (cost {money(cost)})"
     return f"{usage.calls} calls and {round(usage.tokens, -3):,} tokens{priced}"
 
 

@@ -52,7 +52,7 @@ def query_label(position: int) -> str:
 def forward_prompt(queries: Sequence[Query], *, constrained: bool = False) -> Prompt:
     """`constrained` spells out the allowed strings and lengths, which only local servers enforce."""
     labelled = {query_label(position): query for position, query in enumerate(queries)}
-    example = {"q1": [{"pathway": "name", "genes": _EXAMPLE_GENES[constrained]}], "q2": []}
+    example = {"q1": [_claim("name", _EXAMPLE_GENES[constrained], constrained)], "q2": []}
     system = _FORWARD + to_json(example)
     if all(query.choices == queries[0].choices for query in queries):
         system += f"\nPathways: {to_json(_names(queries[0]))}"
@@ -113,6 +113,11 @@ def _names(query: Query) -> list[str]:
     return [pathway.name for pathway in query.choices]
 
 
+def _claim(pathway: object, genes: object, constrained: bool) -> dict[str, Any]:
+    """Anthropic advises against long free text as an item's last property, so there the genes come first."""
+    return {"pathway": pathway, "genes": genes} if constrained else {"genes": genes, "pathway": pathway}
+
+
 def _object(properties: dict[str, Schema]) -> Schema:
     return {
         "type": "object",
@@ -126,7 +131,7 @@ def _answer_schema(query: Query | None) -> Schema:
     genes: Schema = {"type": "array", "items": _one_of(query.genes)} if query else {"type": "string"}
     answer: Schema = {
         "type": "array",
-        "items": _object({"pathway": _one_of(_names(query) if query else ()), "genes": genes}),
+        "items": _object(_claim(_one_of(_names(query) if query else ()), genes, query is not None)),
     }
     if query:
         genes["maxItems"], answer["maxItems"] = min(len(query.genes), _MOST_CITED), MAX_NAMED

@@ -9,12 +9,8 @@ from pydantic import BaseModel, BeforeValidator, TypeAdapter, ValidationError, m
 from pydantic_core import from_json
 
 from arise_core.oracles.language.matching import match_pathway
-from arise_core.oracles.language.prompts import query_label, to_json
+from arise_core.oracles.language.prompts import query_label
 from arise_core.oracles.protocol import MAX_NAMED, Dropped, Named, Query
-
-REFUSED = "the model refused to answer"
-CUT_SHORT = "the reply was cut short"
-GARBAGE = "the reply was not in the format asked for"
 
 _THINKING = re.compile(r"^.*</think>", re.DOTALL)
 _LONGEST_NAME = 1000
@@ -41,7 +37,7 @@ _CLAIMS = TypeAdapter(list[_Claim])
 
 def split_forward(text: str, count: int) -> list[str | None]:
     """Each query's own part of a reply. One that is missing or malformed is None, never an empty answer."""
-    content = _json_object(text)
+    content = json_object(text)
     parts: list[str | None] = []
     for position in range(count):
         try:
@@ -50,13 +46,6 @@ def split_forward(text: str, count: int) -> list[str | None]:
         except ValidationError:
             parts.append(None)
     return parts
-
-
-def split_reverse(text: str, count: int) -> list[str | None]:
-    try:
-        return [to_json(_GeneList.model_validate(_json_object(text)).model_dump())] * count
-    except ValidationError:
-        return [None] * count
 
 
 def read_forward(part: str, query: Query) -> tuple[tuple[Named, ...], Dropped]:
@@ -79,9 +68,9 @@ def read_forward(part: str, query: Query) -> tuple[tuple[Named, ...], Dropped]:
     return named, Dropped(unknown_pathways=unknown, duplicates=duplicates, foreign_genes=foreign)
 
 
-def read_reverse(part: str, size: int) -> tuple[str, ...]:
+def read_reverse(content: dict[str, Any], size: int) -> tuple[str, ...]:
     genes: dict[str, str] = {}
-    for gene in _separate(_GeneList.model_validate_json(part).genes):
+    for gene in _separate(_GeneList.model_validate(content).genes):
         if len(gene) <= _LONGEST_GENE:
             genes.setdefault(gene.casefold(), gene)
     return tuple(genes.values())[:size]
@@ -92,7 +81,7 @@ def _separate(strings: Iterable[str]) -> list[str]:
     return [gene for text in strings for gene in re.findall(r"[^,;\s]+", text)]
 
 
-def _json_object(text: str) -> dict[str, Any]:
+def json_object(text: str) -> dict[str, Any]:
     """The object in a reply, which may come after some thinking, inside a code fence or before a remark."""
     text = _THINKING.sub("", text)
     try:

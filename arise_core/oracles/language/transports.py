@@ -1,19 +1,37 @@
-"""One request through an official SDK. Retries are ours, because the SDKs' waits cannot be stopped."""
+"""One request through an official SDK. Retries are ours, because the SDKs' waits cannot be stopped.
 
+The SDKs' own timeouts start anew with every byte. Their asynchronous clients can be cancelled, which closes
+the connection, so each request runs on a small event loop of its own.
+"""
+
+import asyncio
 import importlib
 import re
-import weakref
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+from typing import Any, NamedTuple, TypeVar
 
 from arise_core.errors import OracleError
+from arise_core.oracles.language.budget import POLL_SECONDS
 from arise_core.oracles.language.config import PROVIDERS, ModelConfig
 from arise_core.oracles.language.credentials import Endpoint
-from arise_core.oracles.language.faults import PassingFault, fault_for, is_refusal, key_advice
+from arise_core.oracles.language.faults import (
+    CUT_SHORT,
+    GARBAGE,
+    REFUSED,
+    TOO_LONG,
+    Abandoned,
+    BrokenOff,
+    PassingFault,
+    TimedOut,
+    failure_of_prompt,
+    fault_for,
+    key_advice,
+)
 from arise_core.oracles.language.prompts import Prompt
-from arise_core.oracles.language.replies import CUT_SHORT, GARBAGE, REFUSED
 from arise_core.oracles.protocol import Usage
 
 Result = TypeVar("Result")
@@ -26,11 +44,12 @@ _EXTRAS = {
     "effort": "effort",
     "schema": r"response_format|json_schema|output_config\.format|output format|grammar",
 }
+# Servers differ in the status with which they reject an option.
+_REJECTIONS = (400, 422, 500, 501)
 _CONNECT_SECONDS = 4.0
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(NamedTuple):
     text: str
     usage: Usage
     failure: str | None = None
@@ -53,104 +72,133 @@ class Transport(ABC):
         key = endpoint.key or _NO_KEY
         own_headers = self._key_header(key)
 
-        def drop_ambient_headers(request: httpx2.Request) -> None:
+        async def drop_ambient_headers(request: httpx2.Request) -> None:
             # The SDKs add headers from the environment, and those can hold credentials too.
             for name in set(request.headers) - _PLAIN_HEADERS:
                 del request.headers[name]
             request.headers.update(own_headers)
 
         keeps_ambient_headers = endpoint.is_configured and config.provider != "local"
-        timeout = httpx2.Timeout(config.timeout, connect=min(config.timeout, _CONNECT_SECONDS))
+        trusts_environment = not endpoint.is_loopback
+        certificates = httpx2.create_ssl_context(trust_env=trusts_environment)
         self._sdk = importlib.import_module(self._sdk_name)
-        http_client = httpx2.Client(
-            # A redirect would carry the key to another address, and a proxy has no business with loopback.
-            follow_redirects=False,
-            trust_env=not endpoint.is_loopback,
-            event_hooks={"request": [] if keeps_ambient_headers else [drop_ambient_headers]},
-        )
-        weakref.finalize(self, http_client.close)
-        self._client = getattr(self._sdk, self._client_name)(
-            api_key=key, base_url=endpoint.url, max_retries=0, timeout=timeout, http_client=http_client
-        )
 
-    def send(self, prompt: Prompt, max_tokens: int) -> Reply:
+        def new_client() -> Any:
+            http_client = httpx2.AsyncClient(
+                # A redirect would carry the key to another address. A proxy has no business with loopback.
+                follow_redirects=False,
+                trust_env=trusts_environment,
+                verify=certificates,
+                event_hooks={"request": [] if keeps_ambient_headers else [drop_ambient_headers]},
+            )
+            return getattr(self._sdk, self._client_name)(
+                api_key=key,
+                base_url=endpoint.url,
+                max_retries=0,
+                timeout=httpx2.Timeout(None, connect=min(config.timeout, _CONNECT_SECONDS)),
+                http_client=http_client,
+            )
+
+        self._new_client = new_client
+
+    def send(self, prompt: Prompt, max_tokens: int, abandoned: Event) -> Reply:
         """Raises `PassingFault` when another try makes sense, and `OracleError` when none does."""
-        reply = self._translating_faults(lambda: self._negotiate(prompt, max_tokens))
+        reply = self._call(
+            lambda client: self._negotiate(client, prompt, max_tokens), self._config.timeout, abandoned
+        )
         usage = reply.usage
         if not usage.tokens and reply.text:
             # A server that reports no usage must not escape the budget.
             usage = Usage(input_tokens=len(prompt.text) // 2, output_tokens=len(reply.text) // 2)
         text = self._endpoint.redact(reply.text).encode(errors="replace").decode()
-        return replace(reply, text=text, usage=usage + Usage(calls=1))
+        return reply._replace(text=text, usage=usage + Usage(calls=int(usage.tokens > 0)))
 
     def model_names(self) -> list[str]:
-        def names() -> list[str]:
+        async def names(client: Any) -> list[str]:
             try:
-                return [str(model.id) for model in self._client.models.list(timeout=_CONNECT_SECONDS).data]
+                return [str(model.id) for model in (await client.models.list()).data]
             except (AttributeError, TypeError, ValueError, self._sdk.NotFoundError):
                 return []
 
-        return self._translating_faults(names)
+        # The caller's thread may have an event loop already, as in a notebook.
+        with ThreadPoolExecutor(1) as pool:
+            return pool.submit(self._call, names, 2 * _CONNECT_SECONDS, Event()).result()
 
-    def _negotiate(self, prompt: Prompt, max_tokens: int) -> Reply:
+    async def _negotiate(self, client: Any, prompt: Prompt, max_tokens: int) -> Reply:
         while True:
             extras = _EXTRAS.keys() - self._rejected
             try:
-                response = self._create(prompt, max_tokens, extras)
+                response = await self._create(client, prompt, max_tokens, extras)
                 if said := getattr(response, "error", None):
                     # Gateways report a failure behind them under status 200.
                     raise fault_for(502, said, {}, self._config, self._endpoint)
                 return self._read(response)
-            except self._sdk.BadRequestError as error:
-                if is_refusal(error.status_code, error.body):
-                    return Reply("", Usage(), REFUSED)
+            except self._sdk.APIStatusError as error:
+                if failure := failure_of_prompt(error.status_code, error.body):
+                    return Reply("", Usage(), failure)
                 named = {extra for extra in extras if re.search(_EXTRAS[extra], str(error.body))}
-                if not named:
+                if not named or error.status_code not in _REJECTIONS:
                     raise
                 self._rejected |= named
             except (AttributeError, LookupError, TypeError, ValueError, RecursionError):
                 # The SDKs pass on whatever a 200 response held, unchecked.
                 return Reply("", Usage(), GARBAGE)
 
-    def _translating_faults(self, call: Callable[[], Result]) -> Result:
+    def _call(self, use: Callable[[Any], Awaitable[Result]], seconds: float, abandoned: Event) -> Result:
         host = self._endpoint.host
+        timed_out = TimedOut(f"{host} timed out after {seconds:g} s")
+
+        async def request() -> Result:
+            async with self._new_client() as client:
+                return await use(client)
+
+        async def watch() -> Result:
+            task = asyncio.create_task(request())
+            # The SDK's first use takes a while, which is not the server's time.
+            await asyncio.sleep(0)
+            deadline = time.monotonic() + seconds
+            while not (await asyncio.wait([task], timeout=POLL_SECONDS))[0]:
+                # Leaving the loop cancels the task.
+                if abandoned.is_set():
+                    raise Abandoned
+                if time.monotonic() > deadline:
+                    raise timed_out
+            return task.result()
+
         # Nothing is chained: an SDK error holds the request, and so the key.
         try:
-            return call()
+            return asyncio.run(watch())
         except self._sdk.APIStatusError as error:
             headers = error.response.headers
             fault = fault_for(error.status_code, error.body, headers, self._config, self._endpoint)
         except self._sdk.APIError as error:
-            cause = type(error.__cause__).__name__
-            if cause.startswith(("Connect", "Proxy")):
+            if type(error.__cause__).__name__.startswith(("Connect", "Proxy")):
                 fault = PassingFault(f"{host} cannot be reached: check the address and that the server is up")
-            elif isinstance(error, self._sdk.APITimeoutError):
-                fault = PassingFault(f"{host} timed out after {self._config.timeout:g} s", maybe_billed=True)
             else:
-                fault = PassingFault(f"{host} broke off the connection", maybe_billed=True)
+                fault = BrokenOff(f"{host} broke off the connection")
         raise fault
 
     @abstractmethod
     def _key_header(self, key: str) -> dict[str, str]: ...
 
     @abstractmethod
-    def _create(self, prompt: Prompt, max_tokens: int, extras: set[str]) -> Any: ...
+    def _create(self, client: Any, prompt: Prompt, max_tokens: int, extras: set[str]) -> Awaitable[Any]: ...
 
     @abstractmethod
     def _read(self, response: Any) -> Reply: ...
 
 
 class AnthropicTransport(Transport):
-    _sdk_name, _client_name = "anthropic", "Anthropic"
+    _sdk_name, _client_name = "anthropic", "AsyncAnthropic"
 
     def _key_header(self, key: str) -> dict[str, str]:
         return {"x-api-key": key}
 
-    def _create(self, prompt: Prompt, max_tokens: int, extras: set[str]) -> Any:
+    def _create(self, client: Any, prompt: Prompt, max_tokens: int, extras: set[str]) -> Awaitable[Any]:
         output: dict[str, Any] = {"effort": self._config.effort} if "effort" in extras else {}
         if "schema" in extras:
             output["format"] = {"type": "json_schema", "schema": prompt.schema}
-        return self._client.messages.create(
+        return client.messages.create(
             model=self._config.model,
             max_tokens=max_tokens,
             system=[{"type": "text", "text": prompt.system, "cache_control": {"type": "ephemeral"}}],
@@ -162,11 +210,11 @@ class AnthropicTransport(Transport):
         counts = response.usage
         # Anthropic's input count leaves out what its cache read or wrote.
         cached = _count(counts, "cache_read_input_tokens")
+        written = _count(counts, "cache_creation_input_tokens")
         usage = Usage(
-            input_tokens=_count(counts, "input_tokens")
-            + _count(counts, "cache_creation_input_tokens")
-            + cached,
+            input_tokens=_count(counts, "input_tokens") + written + cached,
             cached_input_tokens=cached,
+            cache_write_tokens=written,
             output_tokens=_count(counts, "output_tokens"),
         )
         failures = {
@@ -174,7 +222,7 @@ class AnthropicTransport(Transport):
             "stop_sequence": None,
             "refusal": REFUSED,
             "max_tokens": CUT_SHORT,
-            "model_context_window_exceeded": CUT_SHORT,
+            "model_context_window_exceeded": TOO_LONG,
         }
         text = "".join(block.text for block in response.content or () if block.type == "text")
         return Reply(text, usage, failures.get(response.stop_reason, GARBAGE))
@@ -183,12 +231,12 @@ class AnthropicTransport(Transport):
 class ChatTransport(Transport):
     """Chat Completions: the one route on which local servers enforce a schema."""
 
-    _sdk_name, _client_name = "openai", "OpenAI"
+    _sdk_name, _client_name = "openai", "AsyncOpenAI"
 
     def _key_header(self, key: str) -> dict[str, str]:
         return {"authorization": f"Bearer {key}"}
 
-    def _create(self, prompt: Prompt, max_tokens: int, extras: set[str]) -> Any:
+    def _create(self, client: Any, prompt: Prompt, max_tokens: int, extras: set[str]) -> Awaitable[Any]:
         is_local = self._config.provider == "local"
         # Local servers all know the older name of the limit, and OpenAI's newer models reject it.
         options: dict[str, Any] = {"max_tokens" if is_local else "max_completion_tokens": max_tokens}
@@ -198,15 +246,17 @@ class ChatTransport(Transport):
             schema = {"name": "answer", "strict": True, "schema": prompt.schema}
             options["response_format"] = {"type": "json_schema", "json_schema": schema}
         messages = [{"role": "system", "content": prompt.system}, {"role": "user", "content": prompt.user}]
-        return self._client.chat.completions.create(model=self._config.model, messages=messages, **options)
+        return client.chat.completions.create(model=self._config.model, messages=messages, **options)
 
     def _read(self, response: Any) -> Reply:
         counts = response.usage
         prompt_tokens = _count(counts, "prompt_tokens")
-        cached = _count(getattr(counts, "prompt_tokens_details", None), "cached_tokens")
+        details = getattr(counts, "prompt_tokens_details", None)
+        cached = min(_count(details, "cached_tokens"), prompt_tokens)
         usage = Usage(
             input_tokens=prompt_tokens,
-            cached_input_tokens=min(cached, prompt_tokens),
+            cached_input_tokens=cached,
+            cache_write_tokens=min(_count(details, "cache_write_tokens"), prompt_tokens - cached),
             output_tokens=_count(counts, "completion_tokens"),
         )
         if not response.choices or response.choices[0].message is None:

@@ -3,7 +3,7 @@
 from threading import Event
 
 from arise_core.oracles.language.oracle import LanguageOracle
-from arise_core.oracles.protocol import Pathway, Query
+from arise_core.oracles.protocol import Pathway, Query, Usage
 from tests.stand_in_server import KEY
 
 SETS = {
@@ -22,6 +22,11 @@ def queries(count, first=0):
 
 def connect(server, provider="openai", **fields):
     return LanguageOracle(server.config(provider, **fields), api_key=KEY)
+
+
+def resumed(oracle, **changes):
+    """As from a saved run whose file knows of no cost."""
+    return LanguageOracle(oracle.config.model_copy(update=changes), api_key=KEY, spent=Usage())
 
 
 def ask(oracle, count=1, first=0):

@@ -63,14 +63,18 @@ def test_a_redirect_is_not_followed(server, provider):
 def test_an_echoed_key_reaches_no_message_log_or_cache(server, provider, caplog):
     caplog.set_level(logging.DEBUG)
     oracle = connect(server, provider)
-    server.script = [Fault(text=f"your key is {KEY}"), Fault(400, f"bad {KEY}"), Fault(401, f"bad {KEY}")]
+    server.script = [
+        Fault(text=f'{{"q1":["your key is {KEY}"]}}'),
+        Fault(400, f"bad {KEY}"),
+        Fault(401, f"bad {KEY}"),
+    ]
     seen = [ask(oracle)[0].model_dump_json(), repr(resolve_endpoint(oracle.config, api_key=KEY))]
     for _ in range(2):
         with pytest.raises(OracleError) as raised:
             ask(oracle, first=1)
         seen += traceback.format_exception(raised.value)
     seen += [caplog.text, *(file.read_text() for file in home().rglob("*") if file.is_file())]
-    assert any("your key is [hidden]" in text for text in seen[-2:])
+    assert any("your key is [hidden]" in text for text in seen[-3:])
     assert KEY not in "".join(seen)
 
 

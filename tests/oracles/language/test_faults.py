@@ -1,21 +1,21 @@
 import json
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from email.utils import formatdate
 from threading import Event
 
 import pytest
 
 from arise_core.errors import OracleError, Stopped
-from arise_core.oracles.language import cache
+from arise_core.oracles.language.account import Account
 from arise_core.oracles.language.budget import Budget
 from arise_core.oracles.language.credentials import resolve_endpoint
-from arise_core.oracles.language.oracle import LanguageOracle
 from arise_core.oracles.language.prompts import forward_prompt
 from arise_core.oracles.language.sender import Sender
-from arise_core.oracles.protocol import Usage
-from tests.oracles.language.small_world import CHOICES, SETS, ask, connect, queries
-from tests.stand_in_server import KEY, Fault, StandInServer
+from arise_core.paths import home
+from tests.oracles.language.small_world import CHOICES, SETS, ask, connect, queries, resumed
+from tests.stand_in_server import KEY, Fault, StandInServer, count_tokens
 
 
 @pytest.mark.parametrize("fault", ["429", "500", "529", "408", "disconnect"])
@@ -25,13 +25,26 @@ def test_a_passing_fault_is_retried(server, provider, fault):
     assert answer.named and answer.usage.calls == 1 and len(server.requests) == 3
 
 
-def test_a_timeout_is_retried_and_held_against_the_budget(server, provider):
-    server.always = "hang"
-    with pytest.raises(OracleError, match="budget"):
-        ask(connect(server, provider, timeout=0.1, token_budget=9000))
+@pytest.mark.parametrize("fault", ["hang", "drip"])
+def test_the_timeout_bounds_a_whole_request_and_the_second_one_pauses(server, provider, fault):
+    server.always = fault
+    with pytest.raises(OracleError, match=r"timed out after 0.2 s.*--timeout"):
+        ask(connect(server, provider, timeout=0.2))
     server.wait_for_requests(2)
     assert len(server.requests) == 2
-    assert "timed out" in ask(connect(server, provider, timeout=0.02))[0].failure
+
+
+def test_silence_is_measured_and_an_abandoned_request_is_sent_again(server, provider):
+    server.script, oracle = ["hang"], connect(server, provider)
+    with ThreadPoolExecutor() as pool:
+        call = pool.submit(ask, oracle)
+        server.wait_for_requests(1)
+        time.sleep(0.1)
+        assert oracle.account.silent_seconds >= 0.1
+        oracle.account.abandon()
+        assert call.result(30)[0].named
+    assert oracle.account.silent_seconds == 0
+    assert oracle.bill.tokens - oracle.bill.unconfirmed_tokens == server.tokens < oracle.bill.tokens
 
 
 class RecordedWaits(Event):
@@ -44,9 +57,9 @@ class RecordedWaits(Event):
         return False
 
 
-def test_retry_after_is_obeyed_in_every_form(server, provider):
+def test_retry_after_is_obeyed_in_every_form(server, provider, tmp_path):
     config = server.config(provider)
-    sender = Sender(config, resolve_endpoint(config, api_key=KEY), Budget(config, Usage()))
+    sender = Sender(config, resolve_endpoint(config, api_key=KEY), Budget(config, Account(tmp_path / "a")))
     clock, prompt = RecordedWaits(), forward_prompt(queries(1))
     sender.send(prompt, clock)
     date = formatdate(time.time() + 60, usegmt=True)
@@ -69,29 +82,59 @@ def test_a_very_long_retry_after_pauses_at_once(server):
         ("refusal", "refused"),
         ("truncation", "cut short"),
         ("garbage", "format"),
+        ("schema failed", "format"),
+        ("500", "HTTP 500"),
         ("html", "format"),
         ("broken json", "format"),
         ("empty json", "format"),
     ],
 )
-def test_one_bad_reply_is_a_failed_answer_and_a_run_of_them_pauses(server, provider, fault, cause):
-    server.script = [fault, None]
-    oracle = connect(server, provider)
-    [failed], [good] = ask(oracle), ask(oracle, first=1)
-    assert cause in failed.failure and not failed.named and good.failure is None
-    assert failed.usage.tokens + good.usage.tokens == server.tokens
+def test_a_bad_reply_is_asked_again_and_a_spell_of_them_pauses_until_it_ends(server, provider, fault, cause):
+    server.script, oracle = [fault], connect(server, provider)
+    assert ask(oracle)[0].named
 
     server.always = fault
-    delivered = [failed, good, *ask(oracle, 4, first=2), *ask(oracle, 4, first=6)]
-    with pytest.raises(OracleError, match=f"in a row.*{cause}"):
-        ask(oracle, 4, first=10)
-
+    for _ in range(2):
+        with pytest.raises(OracleError, match=f"answers nothing.*{cause}"):
+            ask(oracle, first=1)
     server.always = None
-    resumed = ask(oracle, 4, first=10)
-    assert all(answer.named for answer in resumed)
-    assert sum(answer.usage.tokens for answer in delivered + resumed) == server.tokens
-    # The failures of an outage are not what a later run gets.
-    assert all(answer.named for answer in ask(connect(server, provider), 8, first=2))
+    assert ask(oracle, first=1)[0].named
+    assert oracle.bill.tokens == server.tokens
+
+
+@pytest.mark.parametrize("length", range(1, 12))
+def test_a_spell_of_any_length_is_never_returned_as_a_failure(server, length):
+    server.script, oracle, answers = ["refusal"] * length, connect(server), []
+    while not answers:
+        with suppress(OracleError):
+            answers = ask(oracle, 3)
+    assert all(answer.named for answer in answers)
+
+
+@pytest.mark.parametrize(("fault", "cause"), [("refusal", "refused"), ("500", "HTTP 500")])
+def test_a_question_that_always_fails_pauses_once_and_then_fails_alone(server, fault, cause):
+    server.always = lambda request: fault if "X2Y0" in request.user or "X9Y0" in request.user else None
+    oracle = connect(server)
+    with pytest.raises(OracleError, match=f"one question got no usable answer.*{cause}"):
+        ask(oracle, 8)
+    oracle = resumed(oracle)
+    assert [n for n, answer in enumerate(ask(oracle, 8)) if answer.failure] == [2]
+    assert [bool(answer.failure) for answer in ask(oracle, 2, first=8)] == [False, True]
+    assert oracle.bill.tokens == server.tokens
+
+    server.always = "garbage"
+    with pytest.raises(OracleError, match="answers nothing"):
+        ask(oracle, first=20)
+    server.always = None
+    assert all(answer.named for answer in ask(connect(server), 10))
+
+
+def test_a_model_that_answers_only_the_textbook_question_never_gives_a_result(server):
+    server.always = lambda request: None if "ISG15" in request.user else "refusal"
+    oracle = connect(server)
+    for _ in range(3):
+        with pytest.raises(OracleError, match=r"refused.*another model"):
+            oracle.reverse(CHOICES[:1], 10, Event())
 
 
 @pytest.mark.parametrize(
@@ -109,58 +152,51 @@ def test_a_clear_answer_in_a_loose_form_is_read(server, text):
 
 def test_an_error_under_status_200_is_retried_and_quoted(server, provider):
     server.always = Fault(body=b'{"error": {"message": "upstream overloaded"}}')
-    assert "upstream overloaded" in ask(connect(server, provider))[0].failure
+    with pytest.raises(OracleError, match="upstream overloaded"):
+        ask(connect(server, provider))
     assert len(server.requests) == 4
 
 
-def test_a_skipped_query_fails_alone(server):
-    server.always = Fault(text='{"q1":[]}')
-    assert [answer.failure is None for answer in ask(connect(server), 4)] == [True, True, False, False]
+def test_a_skipped_query_is_asked_again_without_the_others(server):
+    server.script = [Fault(text='{"q1":[]}')] * 2
+    assert [len(answer.named) for answer in ask(connect(server), 4)] == [0, 0, 1, 1]
+    assert [len(request.question) for request in server.requests] == [2, 2, 1, 1]
 
 
-def test_a_failed_reverse_pass_lists_no_gene(server, provider):
-    server.script = ["truncation"]
-    [answer] = connect(server, provider).reverse(CHOICES[:1], 10, Event())
-    assert answer.failure and not answer.genes and answer.usage.tokens == server.tokens
+def test_a_failure_that_an_earlier_version_cached_is_asked_again(server):
+    connect(server).reverse(CHOICES[:1], 10, Event())
+    [file] = (path for path in home().glob("answers/*") if path.is_file() and "HYP" in path.read_text())
+    old = {"reply": '{"genes":["OLD1"]}', "failure": None, "unreported": None, "payer": "", "time": 1.0}
+    file.write_text(json.dumps(old))
+    assert connect(server).reverse(CHOICES[:1], 10, Event())[0].genes == ("OLD1",)
+    file.write_text(json.dumps(old | {"failure": "the model refused to answer"}))
+    assert len(connect(server).reverse(CHOICES[:1], 10, Event())[0].genes) == 10
 
 
-@pytest.mark.parametrize("resumed", [False, True])
-def test_the_retry_of_a_reverse_pass_reaches_the_model_and_a_repeat_is_free(server, resumed):
-    def recall(oracle):
-        return oracle.reverse(CHOICES[:1], 10, Event())[0]
-
-    server.script, oracle = ["garbage"], connect(server)
-    failed = recall(oracle)
-    retried = recall(LanguageOracle(oracle.config, api_key=KEY, spent=failed.usage) if resumed else oracle)
-    assert failed.failure and len(retried.genes) == 10
-    repeat = connect(server)
-    assert [recall(repeat).genes for _ in range(2)] == [(), retried.genes]
-    assert len(server.requests) == 2
+def with_context(size):
+    """As vLLM does, which wants room for the longest reply too."""
+    message = f"This model's maximum context length is {size} tokens. However, you requested more."
+    return lambda r: Fault(400, message) if count_tokens(r.system + r.user) + r.max_tokens > size else None
 
 
-def test_a_truncated_answer_is_asked_again_with_more_room(server):
-    server.script = ["truncation"]
-    assert ask(connect(server))[0].failure and ask(connect(server))[0].failure
-    assert ask(connect(server, thinking_tokens=4000))[0].named
+@pytest.mark.parametrize("size", [2048, 700])
+def test_a_request_is_fitted_to_a_small_context(server, size):
+    server.always = with_context(size)
+    assert all(answer.named for answer in ask(connect(server, "local"), 8))
 
 
-@pytest.mark.parametrize("fault", ["garbage", "refusal"])
-def test_no_failure_is_cached_for_good(server, monkeypatch, fault):
-    server.script = [fault]
-    assert ask(connect(server))[0].failure
-    later = time.time() + 8 * 24 * 3600
-    monkeypatch.setattr(cache.time, "time", lambda: later)
-    assert ask(connect(server))[0].named
+def test_a_context_too_small_for_one_question_names_the_servers_setting(server):
+    server.always = with_context(200)
+    with pytest.raises(OracleError, match=r"too long.*--max-model-len"):
+        ask(connect(server, "local"))
 
 
-def test_a_request_that_fails_every_try_is_isolated_but_two_pause(server, provider):
-    server.script = ["503"] * 4
-    oracle = connect(server, provider)
-    assert "HTTP 503" in ask(oracle)[0].failure
-    assert ask(oracle)[0].named
-    server.always = "500"
-    with pytest.raises(OracleError, match="HTTP 500"):
-        ask(oracle, 8, first=1)
+@pytest.mark.parametrize("status", [400, 422, 500])
+def test_a_server_that_refuses_a_schema_is_asked_without(server, status):
+    message = "{'loc': ('body', 'response_format', 'type'), 'msg': 'Input should be text or json_object'}"
+    server.always = lambda request: Fault(status, message) if request.schema else None
+    oracle = connect(server, "local")
+    assert ask(oracle)[0].named and ask(oracle, first=1)[0].named and len(server.requests) == 3
 
 
 @pytest.mark.parametrize(
@@ -170,19 +206,20 @@ def test_a_request_that_fails_every_try_is_isolated_but_two_pause(server, provid
         ("403", "denied access"),
         ("404", "does not know the model 'stand-in'"),
         ("no credit", "no credit"),
-        ("too long", "too long"),
+        (Fault(400, "You have reached your specified API usage limits."), "spending limit"),
+        (Fault(429, "Not this month", headers={"x-should-retry": "false"}), "spending limit"),
         ("400", "rejected.*Scripted fault"),
     ],
 )
 def test_a_lasting_fault_pauses_at_once_and_resuming_pays_nothing_twice(server, provider, fault, cause):
-    server.script, server.always = [None], fault
+    server.script, server.always, oracle = [None], fault, connect(server, provider)
     with pytest.raises(OracleError, match=cause):
-        ask(connect(server, provider), 4)
+        ask(oracle, 4)
     assert len(server.requests) == 2
     server.always = None
-    answers = ask(connect(server, provider), 4)
+    ask(resumed(oracle), 4)
     assert sum(len(request.question) for request in server.requests if request.output_tokens) == 4
-    assert sum(answer.usage.tokens for answer in answers) == server.tokens
+    assert oracle.bill.tokens == server.tokens
 
 
 def test_a_server_that_is_down_is_named():
@@ -193,8 +230,9 @@ def test_a_server_that_is_down_is_named():
 
 
 def test_a_prompt_blocked_by_policy_is_a_refusal(server):
-    server.script = [Fault(400, "invalid_prompt: flagged")]
-    assert "refused" in ask(connect(server))[0].failure
+    server.always = Fault(400, "invalid_prompt: flagged")
+    with pytest.raises(OracleError, match="refused"):
+        ask(connect(server))
 
 
 def test_options_that_a_model_rejects_are_left_out(server, provider):
@@ -210,15 +248,15 @@ def test_options_that_a_model_rejects_are_left_out(server, provider):
 
 @pytest.mark.parametrize("fault", ["hang", Fault(429, headers={"retry-after": "14"})])
 def test_stop_interrupts_a_request_or_a_wait_and_nothing_is_paid_twice(server, provider, fault):
-    server.script, stop = [fault], Event()
+    server.script, stop, oracle = [fault], Event(), connect(server, provider)
     with ThreadPoolExecutor() as pool:
-        call = pool.submit(connect(server, provider).forward, queries(1), stop)
+        call = pool.submit(oracle.forward, queries(1), stop)
         server.wait_for_requests(1)
         stop.set()
         with pytest.raises(Stopped):
             call.result(10)
-        resumed = pool.submit(ask, connect(server, provider))
+        again = pool.submit(ask, resumed(oracle))
         server.release()
-    [answer] = resumed.result()
-    assert answer.named and answer.usage.tokens == server.tokens
+    [answer] = again.result()
+    assert answer.named and answer.usage.tokens == oracle.bill.tokens == server.tokens
     assert sum(request.output_tokens > 0 for request in server.requests) == 1

@@ -8,9 +8,9 @@ from threading import Event
 
 import pytest
 
-from arise_core.errors import ChoiceNeeded, InputError, OracleError
-from arise_core.oracles.language.config import make_model_config
+from arise_core.errors import ChoiceNeeded, OracleError
 from arise_core.oracles.language.oracle import LanguageOracle
+from arise_core.oracles.language.prompts import Prompt
 from arise_core.oracles.protocol import Named, Pathway, Usage
 from arise_core.paths import home
 from tests.oracles.language.small_world import CHOICES, SETS, ask, connect, queries
@@ -40,6 +40,7 @@ def test_fixed_part_comes_first_and_the_providers_cache_is_counted(server, provi
     assert total(answers).cached_input_tokens == second.cached_tokens > 0
     assert "key-" not in str(first.body) and "ID_HYPOXIA" not in str(first.body)
     assert "maxItems" not in str(first.schema) and "temperature" not in first.body
+    assert list(first.schema["$defs"]["a"]["items"]["properties"]) == ["genes", "pathway"]
 
 
 def test_each_query_keeps_its_own_shortlist(server):
@@ -76,13 +77,23 @@ def test_reverse_passes_go_alone_and_are_kept_across_runs(server, provider):
     assert (again.genes, again.usage) == (answers[1].genes, Usage(reused_answers=1))
 
 
-def test_a_repeat_is_free_even_with_refusals(server, provider):
-    server.script = ["refusal"]
-    first = ask(connect(server, provider), 4)
-    again = ask(connect(server, provider), 4)
-    assert sum(answer.failure is not None for answer in first) == 2
-    assert [(a.named, a.failure) for a in again] == [(a.named, a.failure) for a in first]
-    assert total(again) == Usage(reused_answers=4) and len(server.requests) == 2
+def test_a_repeat_is_free(server, provider):
+    first, oracle = ask(connect(server, provider), 4), connect(server, provider)
+    again = ask(oracle, 4)
+    assert [answer.named for answer in again] == [answer.named for answer in first]
+    assert total(again) == oracle.bill == Usage(reused_answers=4) and len(server.requests) == 2
+
+
+def test_any_prompt_goes_under_the_same_cache_account_and_retries(server, provider):
+    def read(content):
+        return int(content.get("length", "none"))
+
+    server.answerers = [lambda request: {"length": len(request.user)}]
+    server.script, oracle = [Fault(text='{"length":"many"}')], connect(server, provider)
+    prompts = [Prompt("Count the letters.", word, {"type": "object"}, 10) for word in ("a", "bcd", "a")]
+    for _ in range(2):
+        assert [response.value for response in oracle.ask(prompts, read, Event())] == [1, 3, 1]
+    assert (len(server.requests), oracle.bill.tokens) == (3, server.tokens)
 
 
 def test_one_answer_never_stands_for_another_query_or_model(server):
@@ -96,13 +107,15 @@ def test_one_answer_never_stands_for_another_query_or_model(server):
 
 def test_a_damaged_or_unwritable_cache_does_not_stop_a_run(server, tmp_path, monkeypatch):
     ask(connect(server))
-    [file] = filter(Path.is_file, (home() / "answers").iterdir())
-    file.write_bytes(b"\x00{")
-    assert ask(connect(server))[0].usage.calls == 1
+    for damage in (b"\x00{", b'{"reply": "7"}'):
+        for file in filter(Path.is_file, home().rglob("*")):
+            file.write_bytes(damage)
+        assert ask(connect(server))[0].usage.calls == 1
+    assert connect(server).storage_warning is None
     (tmp_path / "file").touch()
     monkeypatch.setenv("ARISE_HOME", str(tmp_path / "file"))
-    oracle = connect(server)
-    assert [ask(oracle)[0].usage.calls for _ in range(2)] == [1, 0]
+    assert [ask(connect(server))[0].usage.calls for _ in range(2)] == [1, 0]
+    assert "ARISE_HOME" in connect(server).storage_warning
 
 
 def test_the_cache_can_have_a_folder_of_its_own(server, tmp_path):
@@ -122,51 +135,13 @@ def test_requests_fly_together_up_to_the_limit_from_both_threads(server):
     assert server.most_in_flight == 3
 
 
-@pytest.mark.parametrize(
-    "limit", [{"token_budget": 9000}, {"cost_budget": 0.009, "input_price": 1, "output_price": 1}]
-)
-def test_budget_pauses_in_time_and_a_larger_one_pays_nothing_twice(server, limit):
-    with pytest.raises(OracleError, match=r"budget.*Raise"):
-        ask(connect(server, queries_per_request=1, **limit), 20)
-    assert 4000 < server.tokens <= 9000
-    resumed = connect(server, queries_per_request=1)
-    answers = ask(resumed, 20)
-    assert len(server.requests) == 20
-    assert total(answers).tokens == resumed.spent.tokens == server.tokens
-
-
-def test_budget_holds_when_every_reply_is_as_long_as_it_may_be(server):
-    server.always = Fault(text='{"q1":[]}' + "\n" * 2290)
-    with pytest.raises(OracleError, match="budget"):
-        ask(connect(server, queries_per_request=1, token_budget=12_000), 8)
-    assert {request.body["max_completion_tokens"] for request in server.requests} == {2300}
-    assert 7000 < server.tokens <= 12_000
-
-
-def test_what_was_spent_before_counts_against_the_budget(server):
-    oracle = LanguageOracle(server.config(token_budget=50_000), api_key=KEY, spent=Usage(input_tokens=49_900))
-    with pytest.raises(OracleError, match="49,900"):
-        ask(oracle)
-    assert not server.requests
-
-
-def test_cost_by_hand():
-    usage = Usage(input_tokens=1_000_000, cached_input_tokens=400_000, output_tokens=100_000)
-    prices = {"input_price": 3, "output_price": 15}
-    assert make_model_config("openai", **prices).cost(usage) == pytest.approx(4.5)
-    assert make_model_config("openai", **prices, cached_input_price=0.3).cost(usage) == pytest.approx(3.42)
-    assert make_model_config("openai").cost(usage) is None
-    with pytest.raises(InputError, match="needs both"):
-        make_model_config("openai", cost_budget=1)
-
-
-def test_connection_test_judges_the_answer_and_is_billed_with_the_next(server, provider):
+def test_connection_test_judges_the_answer_and_is_billed(server, provider):
     assert not connect(server, provider).test_connection().answered_correctly
     server.script = [Fault(text='{"q1":[{"pathway":"Interferon alpha response","genes":["MX1"]}]}')]
     oracle = connect(server, provider)
     assert oracle.test_connection().answered_correctly
     assert "earlier" in oracle.test_connection(reuse=True).message
-    assert ask(oracle)[0].usage.calls == len(server.requests) - 1 == 2
+    assert oracle.bill.calls == len(server.requests) - 1 == 1
     server.always = "garbage"
     with pytest.raises(OracleError, match=r"connection test failed.*format"):
         oracle.test_connection()

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from arise_core.genesets.library import load_library
 from arise_core.oracles.language.matching import match_pathway
-from arise_core.oracles.language.replies import read_forward, read_reverse, split_forward, split_reverse
+from arise_core.oracles.language.replies import read_forward, read_reverse, split_forward
 from arise_core.oracles.protocol import Dropped, Named, Pathway, Query
 
 HALLMARK = tuple(Pathway(gene_set.id, gene_set.name) for gene_set in load_library("hallmark").sets)
@@ -86,8 +86,7 @@ def test_a_missing_or_malformed_part_is_not_an_empty_answer():
 
 
 def test_reverse_answer_is_cut_to_size_after_duplicates():
-    [part] = split_reverse('{"genes": ["A1", "a1", " B2; C3", "", "D4"]}', 1)
-    assert read_reverse(part, 3) == ("A1", "B2", "C3")
+    assert read_reverse({"genes": ["A1", "a1", " B2; C3", "", "D4"]}, 3) == ("A1", "B2", "C3")
 
 
 printable = st.text(string.printable + "αİß")
