@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import cell_type_assets
 import click
 import gene_assets
 import library_assets
@@ -15,6 +16,7 @@ STEPS = {
     "gene tables and examples": gene_assets.build,
     "gene names": name_assets.build,
     "libraries": library_assets.build,
+    "cell types": cell_type_assets.build,
     "priors": prior_assets.build,
 }
 

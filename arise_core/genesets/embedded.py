@@ -21,8 +21,9 @@ LIBRARIES = PATHWAY_LIBRARIES | {
     "gomf": "GO Molecular Function",
     "gocc": "GO Cellular Component",
     "signatures": "Published signatures",
+    "celltypes": "Cell types",
 }
-_MSIGDB = "MSigDB 2025.1"
+_VERSIONS = dict.fromkeys(LIBRARIES, "MSigDB 2025.1") | {"celltypes": "cellconsensus 1.2.0"}
 
 
 @cache
@@ -37,7 +38,7 @@ def embedded_library(key: str) -> Library:
         GeneSet(set_id, name, tuple(members[start:end]), url, key)
         for (set_id, name, url), (start, end) in zip(rows, pairwise(ends), strict=True)
     )
-    part = LibraryPart(key, LIBRARIES[key], _MSIGDB, own=False)
+    part = LibraryPart(key, LIBRARIES[key], _VERSIONS[key], own=False)
     return Library(key, part.title, part.version, sets, parts=(part,))
 
 

@@ -13,7 +13,10 @@ def upload(app, label, content, name="table.csv"):
 
 
 def with_table(content=None, name="table.csv"):
-    return upload(open_page(), "A differential", content or csv(planted_table()), name)
+    app = open_page()
+    # The four libraries of the default would take most of each test's time.
+    app.session_state["data.libraries"] = ["hallmark"]
+    return upload(app, "A differential", content or csv(planted_table()), name)
 
 
 def button(app, label):

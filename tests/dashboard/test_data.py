@@ -121,9 +121,9 @@ def test_an_unusable_file_gets_a_message(content):
 
 
 def test_own_gene_sets_priors_and_the_published_method():
-    app = with_table().selectbox(key="data.library").set_value("own").run()
+    app = with_table().pills(key="data.libraries").set_value(["own"]).run()
     assert app.button(key="data.start").disabled
-    upload(app, "GMT file", "\t".join(["MINE", "na", *hallmark()[PLANTED].genes]).encode(), "mine.gmt")
+    upload(app, "Your gene sets", "\t".join(["MINE", "na", *hallmark()[PLANTED].genes]).encode(), "mine.gmt")
     app.selectbox(key="method.corpus").set_value("own")
     app.button_group(key="method.name").set_value("paper").run()
     assert "ARISE priors file" in said(upload(app, "Priors file", b"{}"))

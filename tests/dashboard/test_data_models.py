@@ -81,7 +81,7 @@ def test_nothing_is_sent_before_the_user_asks_and_a_bad_key_is_named(model):
 
 def test_hypotheses_alone_pause_at_the_budget_and_resume_with_the_key_never_saved(model):
     app = choose(with_table(), "openai", KEY)
-    app.selectbox(key="data.library").set_value("names")
+    app.pills(key="data.libraries").set_value([])
     app.text_area(key="data.hypotheses").set_value("low oxygen\n\nMyogenesis")
     button(app, "Test the connection").click().run()
     app.number_input(key="oracle.openai.token_budget").set_value(1000).run()
