@@ -1,4 +1,5 @@
 const CONFIG = { displayModeBar: false, showTips: false, doubleClick: "reset" };
+const NARROW = matchMedia("(max-width: 540px)");
 const REST_FACTOR = 2;
 const LONGEST_REST_MS = 1000;
 const waiting = new Set();
@@ -102,24 +103,26 @@ function drawWaiting() {
   restUntil = performance.now() + Math.min(REST_FACTOR * (performance.now() - began), LONGEST_REST_MS);
 }
 
-// Streamlit restyles the page at once, but tells the server only with the next rerun.
-function followTheme(host, drawnDark, send) {
+// Streamlit tells the server of a new theme only with the next rerun, and never of the window's width.
+function followScreen(host, drawn, send) {
   const app = document.querySelector(".stApp");
   const look = () => {
-    const dark = getComputedStyle(app).colorScheme === "dark";
-    if (dark !== drawnDark && dark !== host.ariseTold) send("theme", dark ? "dark" : "light");
-    host.ariseTold = dark;
+    const screen = { dark: getComputedStyle(app).colorScheme === "dark", narrow: NARROW.matches };
+    const isNews = JSON.stringify(screen) !== host.ariseTold;
+    host.ariseTold = JSON.stringify(screen);
+    if (isNews && (screen.dark !== drawn.dark || screen.narrow !== drawn.narrow)) send("screen", screen);
   };
   host.ariseTheme?.disconnect();
   host.ariseTheme = new MutationObserver(look);
   host.ariseTheme.observe(app, { attributeFilter: ["class"] });
+  NARROW.onchange = look;
   look();
   return () => host.isConnected || host.ariseTheme.disconnect();
 }
 
 export default async function ({ data, parentElement, setTriggerValue }) {
   const loading = loadPlotly(data.library);
-  if (!data.figure) return followTheme(parentElement, data.dark, setTriggerValue);
+  if (!data.figure) return followScreen(parentElement, data, setTriggerValue);
   const chart = (parentElement.ariseChart ??= new Chart(parentElement));
   chart.input = data;
   chart.send = setTriggerValue;

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import plotly
+import streamlit as st
 from plotly.io.json import to_json_plotly
 from streamlit.components.v1 import declare_component
 
@@ -11,6 +12,7 @@ from arise_core.dashboard.components.register import register
 from arise_core.dashboard.text import is_dark
 
 _LIBRARY = f"component/{__name__}.library/plotly.min.js"
+_LIBRARY_KEY, _NARROW = "plot-library", "plot.narrow"
 _plot = register("plot")
 
 
@@ -18,10 +20,21 @@ def load_scripts() -> None:
     """Serve the installed Plotly from this server, and have the browser fetch it. Call once a page.
 
     By address it is fetched once a tab. As a component's own script it would be resent with each page.
-    The page is also drawn again when it turns light or dark, since figures get their colours on the server.
+    The page is also drawn again when it turns light, dark, narrow or wide: figures are made on the server.
     """
     declare_component("library", path=Path(plotly.__file__).parent / "package_data")
-    _plot(key="plot-library", data={"library": _LIBRARY, "dark": is_dark()}, on_theme_change=lambda: None)
+    data = {"library": _LIBRARY, "dark": is_dark(), "narrow": is_narrow()}
+    _plot(key=_LIBRARY_KEY, data=data, on_screen_change=_note_screen)
+
+
+def is_narrow() -> bool:
+    """Whether the window is a phone's. Known once a page has called `load_scripts`."""
+    return st.session_state.get(_NARROW, False)
+
+
+def _note_screen() -> None:
+    if screen := st.session_state[_LIBRARY_KEY].get("screen"):
+        st.session_state[_NARROW] = bool(screen["narrow"])
 
 
 def live_plot(figure: Any, *, key: str, height: int, filename: str = "figure", tight: bool = False) -> Any:
