@@ -1,9 +1,13 @@
 """The flags that set up a language model, and what is said before one is asked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+
+from arise_core.cli.playing import watching
+from arise_core.cli.terminal import tell
 
 if TYPE_CHECKING:
     from arise_core.oracles.language.oracle import LanguageOracle
@@ -30,7 +34,11 @@ _FLAGS: dict[str, dict[str, Any]] = {
     },
     "concurrency": {"type": click.IntRange(1, 64), "metavar": "N", "help": "Most requests in flight."},
     "queries_per_request": {"type": click.IntRange(1, 32), "metavar": "N", "help": "Most queries in one."},
-    "timeout": {"type": click.FloatRange(0, min_open=True), "metavar": "SECONDS", "help": "For one request."},
+    "timeout": {
+        "type": click.FloatRange(0, min_open=True),
+        "metavar": "SECONDS",
+        "help": "Bounds a request.",
+    },
     "effort": {
         "type": click.Choice(["low", "medium", "high"]),
         "help": "How hard a hosted model thinks.  [default: low]",
@@ -50,31 +58,38 @@ def model_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return command
 
 
-def open_model(provider: str, flags: dict[str, Any], saved: "Run | None" = None) -> "LanguageOracle":
+def open_model(
+    provider: str, flags: dict[str, Any], out: Path, saved: "Run | None" = None
+) -> "LanguageOracle":
     """An address on the command line is the machine's own configuration. One in a saved run is not."""
+    from arise_core.oracles.language.cache import can_write
     from arise_core.oracles.language.config import PROVIDERS, make_model_config
     from arise_core.oracles.language.oracle import LanguageOracle
+    from arise_core.paths import home
 
+    folder = home() / "answers"
+    if not can_write(folder):
+        tell(
+            f"Note: {folder} cannot be written to, so the model's answers are kept in {out / 'answers'}. "
+            "To reuse them in other runs, set ARISE_HOME to a folder that you can write to."
+        )
+        folder = out / "answers"
     fields = (saved.study.oracle_settings if saved else {}) | flags | {"provider": provider}
     return LanguageOracle(
         make_model_config(**fields),
         spent=saved.usage if saved else None,
         secrets={PROVIDERS[provider].address_variable: flags.get("base_url")},
+        cache_folder=folder,
     )
 
 
-def describe_model_run(oracle: "LanguageOracle", run: "Run") -> list[str]:
-    from arise_core.loop.shortlist import OFFERED_WHOLE
-    from arise_core.oracles.language.estimate import estimate_run
+def describe_model_runs(oracle: "LanguageOracle", runs: "Sequence[Run]") -> list[str]:
+    from arise_core.oracles.language.estimate import estimate_runs
 
-    settings = run.study.settings
-    estimate = estimate_run(
-        oracle.config,
-        run.study.family.names,
-        rounds=settings.rounds,
-        query_size=settings.query_size,
-        reverse_size=settings.reverse_size,
-        shortlist_size=settings.shortlist_size,
-        offered_whole=OFFERED_WHOLE,
-    )
-    return [oracle.disclosure, estimate.message]
+    return [oracle.disclosure, estimate_runs(oracle.config, runs).message]
+
+
+def check_model(oracle: "LanguageOracle") -> None:
+    """A run that is all in the cache should cost nothing, so a test that passed before stands."""
+    with watching(oracle):
+        tell(oracle.test_connection(reuse=True).message)

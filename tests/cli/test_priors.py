@@ -1,9 +1,15 @@
+import os
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from click.testing import CliRunner
 
 from arise_core import load_run
 from arise_core.cli import main
-from arise_core.genesets.priors import load_priors
+from arise_core.genesets import corpus
+from arise_core.genesets.priors import Priors, load_priors, save_priors
 from arise_core.inputs.examples import EXAMPLES
 
 ANDROGEN, INTERFERON = "HALLMARK_ANDROGEN_RESPONSE", "HALLMARK_INTERFERON_ALPHA_RESPONSE"
@@ -33,6 +39,27 @@ def test_priors_are_learned_added_to_and_used(folder):
 
     assert arise("run", FLU, "--out", "out", "--priors", "priors.json", "--rounds", 2).exit_code == 0
     assert load_run("out/run.json").study.priors.tables == 2
+
+
+def test_two_commands_at_once_lose_no_table(folder, monkeypatch):
+    save_priors(Priors(), "priors.json")
+    (folder / "second.tsv").write_text(f"id\tfile\ttargets\nlncap\t{LNCAP}\t{ANDROGEN}\n")
+    monkeypatch.setattr(corpus, "_gene_weights", lambda table: time.sleep(0.2) or {"KLK3": 1})
+
+    def add(manifest):
+        main(["priors", manifest, "--out", "priors.json", "--add-to", "priors.json"], standalone_mode=False)
+
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(add, ["first.tsv", "second.tsv"]))
+    assert sorted(load_priors("priors.json").tables) == ["flu", "lncap"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_names_that_are_not_utf_8(folder):
+    odd = os.fsdecode(b"caf\xe9")
+    (folder / "first.tsv").rename(f"{odd}.tsv")
+    assert arise("priors", f"{odd}.tsv", "--out", f"{odd}.json").exit_code == 0
+    assert load_priors(f"{odd}.json").tables == ["flu"]
 
 
 def test_a_bad_table_is_named_and_earlier_priors_survive(folder):

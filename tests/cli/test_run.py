@@ -1,16 +1,20 @@
+import errno
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
 from click.testing import CliRunner
 
 from arise_core import load_run
-from arise_core.cli import main
+from arise_core.cli import main, playing
+from arise_core.genes.identifiers import protein_coding
 from arise_core.genesets.library import load_library
 from arise_core.inputs.examples import EXAMPLES
 from arise_core.oracles.language import sender
+from arise_core.oracles.language.config import money
 from tests.planted_list import PLANTED, planted_genes
 from tests.stand_in_server import KEY, MODEL, StandInServer
 
@@ -111,7 +115,7 @@ def test_a_model_run_states_what_it_sends_and_costs_and_repeats_for_free(server,
 
     done = arise(*flags)
     assert called() == PLANTED
-    assert f"{server.tokens:,} tokens, cost {server.tokens * 2 / 1e6:.4f}" in done.stdout
+    assert f"{server.tokens:,} tokens, cost {money(server.tokens * 2 / 1e6)}" in done.stdout
     assert "random lists" in done.stdout
     assert KEY not in done.output + "".join(file.read_text() for file in (folder / "out").iterdir())
     paid = len(server.requests)
@@ -125,6 +129,58 @@ def test_a_run_that_ended_at_its_round_limit_goes_on_with_a_larger_one():
     assert arise("--resume", "--rounds", "4", file=None).exit_code == 0
     arise("--oracle", "simulated", "--rounds", "4", out="whole")
     assert load_run("out/run.json").rounds == load_run("whole/run.json").rounds
+
+
+def test_libraries_repeat(folder):
+    for name, genes in (("a", planted_genes()[:20]), ("b", planted_genes()[20:40])):
+        (folder / f"{name}.gmt").write_text("\t".join([name.upper(), "na", *genes]))
+    assert arise("--library", "a.gmt", "--library", "hallmark", "--library", "b.gmt").exit_code == 0
+    assert {"A", "B", *PLANTED} <= set(load_run("out/run.json").results["pathway"])
+
+
+@pytest.mark.parametrize("flag", [None, "--background", "--library"])
+def test_an_input_is_never_overwritten(folder, flag):
+    text = ("mine\tna\t" + "\t".join(planted_genes())) if flag == "--library" else "\n".join(planted_genes())
+    if flag == "--background":
+        text = "\n".join([*protein_coding()[:3000], *planted_genes()])
+    (folder / "results.tsv").write_text(text)
+    done = arise(flag, "results.tsv", out=".") if flag else arise(file=folder / "results.tsv", out=".")
+    assert done.exit_code == 2 and "is an input" in done.stderr
+    assert (folder / "results.tsv").read_text() == text
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_a_failed_write_leaves_the_earlier_outputs_as_they_were(folder, monkeypatch):
+    arise()
+    earlier, write_bytes = contents(folder / "out"), Path.write_bytes
+
+    def fill_the_disk(path, data):
+        if path.name.startswith("report"):
+            write_bytes(path, data[:100])
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return write_bytes(path, data)
+
+    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
+    done = arise("--seed", "1", "--rounds", "1")
+    assert done.exit_code == 1 and "No space left" in done.stderr
+    assert contents(folder / "out") == earlier
+
+
+def test_with_a_read_only_home_the_answers_are_kept_with_the_outputs(server, folder, monkeypatch):
+    monkeypatch.setenv("ARISE_HOME", str(folder / "genes.txt"))
+    flags = [*model_flags(server), "--rounds", "2"]
+    assert "answers are kept in" in arise(*flags).stderr and any((folder / "out/answers").iterdir())
+    assert "Used 0 calls" in arise(*flags).stdout
+
+
+def test_silence_is_reported(server, monkeypatch):
+    monkeypatch.setattr(playing, "SILENT_SECONDS", 0.05)
+    server.script, server.always = [None], "hang"
+    done = arise(*model_flags(server), "--timeout", "0.4", "--rounds", "1")
+    assert "has been silent" in done.stderr and "timed out" in done.stderr and "never came" in done.stderr
 
 
 def test_hypotheses_alone(server):

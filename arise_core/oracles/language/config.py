@@ -130,6 +130,16 @@ def money(amount: float) -> str:
     return f"{amount:,.{decimals}f}"
 
 
+def describe_bill(usage: Usage, config: ModelConfig) -> str:
+    cost = config.cost(usage)
+    text = f"{usage.calls:,} calls, {usage.tokens:,} tokens" + (
+        "" if cost is None else f", cost {money(cost)}"
+    )
+    if usage.unconfirmed_tokens:
+        text += f" (at most: {usage.unconfirmed_tokens:,} tokens stand for requests whose reply never came)"
+    return text
+
+
 def is_web_address(url: str) -> bool:
     try:
         parts = urlsplit(url)

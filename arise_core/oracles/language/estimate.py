@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from arise_core.oracles.language.config import BATCH_SIZE, ModelConfig, money
 from arise_core.oracles.language.prompts import forward_prompt, reverse_prompt
@@ -62,6 +63,17 @@ def estimate_run(
     message = (
         f"Expect about {_describe(typical, config)}, or up to {_describe(longest, config)} if the run "
         f"takes all {rounds} rounds. A model's thinking comes on top. {_limits(config)}"
+    )
+    return Estimate(typical, longest, message)
+
+
+def estimate_runs(config: ModelConfig, runs: Sequence[Any]) -> Estimate:
+    parts = [estimate_run(config, run.study.family.names, rounds=run.study.settings.rounds) for run in runs]
+    typical, longest = (
+        sum((getattr(part, name) for part in parts), Usage()) for name in ("typical", "longest")
+    )
+    message = (
+        f"Expect about {_describe(typical, config)}, or up to {_describe(longest, config)}. {_limits(config)}"
     )
     return Estimate(typical, longest, message)
 
