@@ -1,12 +1,30 @@
-"""What a page shows when the tab has no run."""
+"""The run for a page that needs one, and what it shows when the tab has none."""
 
 import streamlit as st
 
 from arise_core.dashboard import saved_runs, session
 from arise_core.dashboard.data.examples import example_cards
+from arise_core.dashboard.text import show_error
+from arise_core.dashboard.worker import Worker
 
 
-def render() -> None:
+def run_or_offer() -> Worker | None:
+    """This tab's run. Without one, offers the ways to get one."""
+    if (worker := session.current()) is None:
+        _offer()
+    elif worker.unsaved:
+        saved_runs.unsaved_notice(worker)
+    return worker
+
+
+def require_run() -> Worker:
+    """Not for a page that polls: a stopped script keeps its fragments, and a late poll blanks the tab."""
+    return run_or_offer() or st.stop()
+
+
+def _offer() -> None:
+    if problem := session.problem_with_address():
+        show_error(problem)
     st.title("No run is open")
     st.markdown("Bring your own table, run an example, or reopen a saved run.")
     if st.button("Use my own data", type="primary", icon=":material/upload:"):

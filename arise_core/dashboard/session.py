@@ -10,7 +10,6 @@ import streamlit as st
 
 from arise_core.dashboard.gate import VISITOR_COOKIE, is_visitor, new_visitor
 from arise_core.dashboard.limits import is_shared
-from arise_core.dashboard.text import show_error
 from arise_core.dashboard.worker import Worker
 from arise_core.dashboard.workspace import Workspace
 from arise_core.errors import AriseError
@@ -58,22 +57,10 @@ def problem_with_address() -> str | None:
     return st.session_state.pop(_PROBLEM, None)
 
 
-def run_or_offer() -> Worker | None:
-    """This tab's run. Without one, offers the ways to get one."""
-    from arise_core.dashboard import empty_state, saved_runs
-
-    if (worker := current()) is None:
-        if problem := problem_with_address():
-            show_error(problem)
-        empty_state.render()
-    elif worker.unsaved:
-        saved_runs.unsaved_notice(worker)
-    return worker
-
-
 def require_run() -> Worker:
-    """Not for a page that polls: a stopped script keeps its fragments, and a late poll blanks the tab."""
-    return run_or_offer() or st.stop()
+    from arise_core.dashboard import empty_state
+
+    return empty_state.require_run()
 
 
 def begin(loop: "Loop") -> NoReturn:

@@ -7,13 +7,14 @@ import streamlit as st
 
 from arise_core.dashboard.components import live_panel, load_scripts
 from arise_core.dashboard.data.oracle_panel import resume_panel
+from arise_core.dashboard.empty_state import run_or_offer
 from arise_core.dashboard.more_rounds import header_with_more_rounds
 from arise_core.dashboard.run.board import board
 from arise_core.dashboard.run.controls import controls
 from arise_core.dashboard.run.no_rounds import explain_no_rounds
 from arise_core.dashboard.run.panels import tally_panel
 from arise_core.dashboard.run.playback import Playback
-from arise_core.dashboard.session import current, go, run_or_offer
+from arise_core.dashboard.session import current, go
 from arise_core.dashboard.text import plain, run_header
 from arise_core.inputs.options import counted
 from arise_core.results.run import Run
