@@ -1,4 +1,4 @@
-"""Lesson 1: one long question against many small ones."""
+"""A lesson: one long question against many small ones."""
 
 from dataclasses import dataclass
 from functools import lru_cache

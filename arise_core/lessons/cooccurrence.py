@@ -1,4 +1,4 @@
-"""Lesson 3: learning one edge of the graph, and covering the graph with few questions."""
+"""A lesson: learning one edge of the graph, and covering the graph with few questions."""
 
 from dataclasses import dataclass
 

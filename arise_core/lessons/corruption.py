@@ -1,4 +1,4 @@
-"""Lesson 5: corrupt the simulated model, and see which atom notices."""
+"""A lesson: corrupt the simulated model, and see which atom notices."""
 
 from dataclasses import dataclass
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""Lesson 7: a biased model, under the published method and under ours."""
+"""A lesson: a biased model, under the published method and under ours."""
 
 from collections.abc import Set
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ LIST_LENGTH = 150
 # Each departure's name on screen, and what it changes.
 SWITCHES = {
     "list_check": (
-        "List check",
+        "List test",
         "The list must hold more of the pathway than a random list. As published, answers alone decide.",
     ),
     "null": (
@@ -67,7 +67,7 @@ class Trial:
             f"**{counted(len(false), 'false call')}** ({listed(false)})" if false else "**no false call**"
         )
         if not self.rounds:
-            return f"makes {errors}: no pathway passes the list check, so the model is never asked"
+            return f"makes {errors}: no pathway passes the list test, so the model is never asked"
         found = (
             f"finds **{len(self.found)} of {len(self.planted)}** planted pathways and "
             if self.planted
@@ -95,7 +95,7 @@ class Trial:
             )
         if not self.rounds:
             figure.add_annotation(
-                text="Nothing passes the list check,<br>so there is nothing to ask.",
+                text="Nothing passes the list test,<br>so there is nothing to ask.",
                 xref="paper",
                 yref="paper",
                 showarrow=False,

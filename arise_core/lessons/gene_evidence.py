@@ -1,4 +1,4 @@
-"""Lesson 2: from genes to a posterior over pathways, and two ideas of similarity."""
+"""A lesson: from genes to a posterior over pathways, and two ideas of similarity."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Lesson 4: DUETS in worlds where the NoiseExpert's map is right, wrong, or repaired."""
+"""A lesson: DUETS in worlds where the NoiseExpert's map is right, wrong, or repaired."""
 
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -47,18 +47,18 @@ class Trust:
     @property
     def reading(self) -> str:
         planted = np.isin(world.PATHWAYS, _REWARDED)
-        trusted = "NoiseExpert" if self.final > 0.5 else "GraphExpert"
+        trusted = "noise expert" if self.final > 0.5 else "graph expert"
         return (
             f"After {ROUNDS} rounds the referee gives **{max(self.final, 1 - self.final):.0%} of the say to "
-            f"the {trusted}**. By then the NoiseExpert puts {self.noise_advice[planted].sum():.0%} of its "
-            "advice on the two pathways that hold the planted genes, and the GraphExpert "
+            f"the {trusted}**. By then the noise expert puts {self.noise_advice[planted].sum():.0%} of its "
+            "advice on the two pathways that hold the planted genes, and the graph expert "
             f"{self.graph_advice[planted].sum():.0%}."
         )
 
     def panels(self) -> list[Panel]:
         advice = {
-            "GraphExpert": (self.graph_advice.tolist(), EXPERT_COLOURS["graph"]),
-            "NoiseExpert": (self.noise_advice.tolist(), EXPERT_COLOURS["noise"]),
+            "Graph expert": (self.graph_advice.tolist(), EXPERT_COLOURS["graph"]),
+            "Noise expert": (self.noise_advice.tolist(), EXPERT_COLOURS["noise"]),
         }
         rows = [f"<b>{name}</b>" if name in _REWARDED else name for name in world.PATHWAYS]
         return [
@@ -79,7 +79,7 @@ class Trust:
     def _shares(self) -> go.Figure:
         noise = self.noise_weights.mean(axis=0)
         figure = go.Figure()
-        for name, expert, share in (("GraphExpert", "graph", 1 - noise), ("NoiseExpert", "noise", noise)):
+        for name, expert, share in (("Graph expert", "graph", 1 - noise), ("Noise expert", "noise", noise)):
             figure.add_scatter(
                 y=share,
                 name=name,

@@ -1,4 +1,4 @@
-"""Lesson 8: what the synthetic study measures, and whether its differences exceed the noise."""
+"""A lesson: what the synthetic study measures, and whether its differences exceed the noise."""
 
 from dataclasses import dataclass
 from functools import cached_property

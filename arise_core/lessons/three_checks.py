@@ -1,4 +1,4 @@
-"""Lesson 6: the three checks, on evidence that the reader makes up."""
+"""A lesson: the naming test, the interval and the list test, on evidence that the reader makes up."""
 
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -51,39 +51,39 @@ class Checks:
     @property
     def reading(self) -> str:
         faults = (
-            "chance alone could name it this often (check 1)",
-            "the believable answers are too few to rule out its base rate (check 2)",
-            "a random list could hold this many of its genes (check 3)",
+            "chance alone could name it this often (the naming test)",
+            "the believable answers are too few to rule out its base rate (the interval)",
+            "a random list could hold this many of its genes (the list test)",
         )
         failed = [fault for fault, holds in zip(faults, self.holding, strict=True) if not holds]
-        why = listed(failed) or "all three checks hold"
+        why = listed(failed) or "the naming test, the interval and the list test all hold"
         return f"{PATHWAY} is **{STATUS_LABELS[self.status].lower()}**: {why}."
 
     def panels(self) -> list[Panel]:
-        first, second, third = self.holding
+        named_often, above_base_rate, rich = self.holding
         answers = poisson_binomial.distribution(self.chances)
         return [
             Panel(
-                f"1. More than chance? {_verdict(first)}",
+                f"Named beyond chance? {_verdict(named_often)}",
                 f"How often it would be named in {ROUNDS} rounds if the list were random. Its chance is "
                 f"{self.chances.max():.0%} in the {TILTED_ROUNDS} rounds drawn for it, and "
                 f"{self.chances.min():.1%} in the others. The coloured bars add up to p.",
-                _null(answers, self.hits, first, "Times named", equals_p("p", self.p_answers)),
+                _null(answers, self.hits, named_often, "Times named", equals_p("p", self.p_answers)),
             ),
             Panel(
-                f"2. Above the base rate? {_verdict(second)}",
+                f"Above the base rate? {_verdict(above_base_rate)}",
                 "The 95% interval for how often it is truly named. It must lie wholly above the base rate, "
                 "which is how often random genes get it named.",
                 self._interval(),
             ),
             Panel(
-                f"3. Rich in the list? {_verdict(third)}",
+                f"Rich in the list? {_verdict(rich)}",
                 f"How many of its {len(world.members(PATHWAY))} genes a random list of {LIST_LENGTH} holds. "
                 "The coloured bars add up to p, and q allows for having tested twelve pathways.",
                 _null(
                     self.overlap_null,
                     self.overlap,
-                    third,
+                    rich,
                     "Its genes in the list",
                     equals_p("q", self.q_list),
                 ),

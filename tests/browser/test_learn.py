@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 def test_a_linked_lesson_draws_answers_and_leads_to_the_next(server, page):
     page.goto(f"{server.url}/learn?lesson=checks")
-    expect(page.get_by_text("all three checks hold.")).to_be_visible()
+    expect(page.get_by_text("the list test all hold.")).to_be_visible()
     expect(page.locator(".js-plotly-plot")).to_have_count(3)
 
     page.get_by_role("slider").first.press("Home")

@@ -99,10 +99,10 @@ def test_picks_reach_more_and_more_of_the_graph():
 
 def test_the_referee_follows_the_better_map_and_returns_only_if_it_forgives():
     reader = Reader("experts")
-    assert "say to the NoiseExpert" in reader.reading
-    assert "say to the GraphExpert" in reader.set("radio", "world", "The gene sets are mislabelled")
-    assert "say to the NoiseExpert" in reader.set("radio", "world", "Mislabelled, then repaired halfway")
-    assert "say to the GraphExpert" in reader.set("toggle", "forgiving", False)
+    assert "say to the noise expert" in reader.reading
+    assert "say to the graph expert" in reader.set("radio", "world", "The gene sets are mislabelled")
+    assert "say to the noise expert" in reader.set("radio", "world", "Mislabelled, then repaired halfway")
+    assert "say to the graph expert" in reader.set("toggle", "forgiving", False)
 
 
 def test_the_page_names_the_atom_that_noticed():
@@ -122,11 +122,11 @@ def test_each_check_can_fail_by_itself():
         reader.app.slider("learn-hits").set_value(hits)
         reader.app.slider("learn-confidence").set_value(confidence)
         text = reader.set("slider", "overlap", overlap)
-        return re.search(r"is ([a-z ]+):", text)[1], re.findall(r"check (\d)", text)
+        return re.search(r"is ([a-z ]+):", text)[1], re.findall(r"\(the ([a-z ]+)\)", text)
 
-    assert verdict(2, 100, 9) == ("unconfirmed", ["1"])
-    assert verdict(5, 30, 9) == ("unconfirmed", ["2"])
-    assert verdict(10, 100, 4) == ("not enriched", ["3"])
+    assert verdict(2, 100, 9) == ("unconfirmed", ["naming test"])
+    assert verdict(5, 30, 9) == ("unconfirmed", ["interval"])
+    assert verdict(10, 100, 4) == ("not enriched", ["list test"])
 
 
 def test_the_published_method_is_fooled_and_ours_becomes_it_switch_by_switch():
