@@ -93,7 +93,7 @@ def standing(found: Regulators, regulator: Regulator) -> str:
         folded = [other.name for other in found.folded_under(regulator)]
         return f"Significant mostly through the same targets: {', '.join(folded)}." if folded else ""
     return {
-        "covered": f"It is significant mostly through the calls' targets, above all {regulator.covered_by}'s.",
+        "covered": f"It is significant mostly through the calls' targets, chiefly {regulator.covered_by}'s.",
         "unconfirmed": "It is significant alone, but not once the calls' targets are set aside.",
         "not_enriched": "It is not significant, and random data has a best regulator too.",
     }[regulator.status]
