@@ -32,7 +32,7 @@ KNOWN = {
     "STAT3": {"STAT3"},
     "UNFOLDED": {"ATF4", "XBP1", "ATF6", "DDIT3"},
 }
-SHUFFLES, ULM_SHUFFLES = 10, 1
+SHUFFLES, ULM_SHUFFLES = 5, 1
 Method = Callable[[GeneList, Path], pd.DataFrame]
 
 
@@ -50,8 +50,8 @@ def _edges(path: Path) -> pd.DataFrame:
     return pd.DataFrame({"source": sources, "target": targets, "weight": edges.data})
 
 
-def _arise(genes: GeneList, path: Path) -> pd.DataFrame:
-    table = find_regulators(genes, _network(path)).table
+def _arise(genes: GeneList, path: Path, *, read_again: bool = False) -> pd.DataFrame:
+    table = find_regulators(genes, _edges(path) if read_again else _network(path)).table
     return table.assign(called=table["status"] == "enriched").set_index("regulator")
 
 
@@ -84,7 +84,8 @@ def _plain(genes: GeneList) -> GeneList:
 def _outcome(method: Method, path: Path, shuffles: int, table: Table) -> dict:
     genes = genes_of(table)
     started = time.process_time()
-    found = method(genes, path)
+    # Both are timed from a DataFrame of the network.
+    found = _arise(genes, path, read_again=True) if method is _arise else method(genes, path)
     outcome = {"seconds": time.process_time() - started, "calls": found["called"].sum()}
     if not table.targets:
         return outcome

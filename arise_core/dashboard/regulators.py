@@ -42,10 +42,7 @@ def render(run: Run, keep: Callable[[Regulators], None], stem: str) -> None:
         clicked = live_plot(
             figure, key="regulators", height=figure.layout.height, filename=f"{stem}-regulators"
         )
-        st.caption(
-            "Click a bar to see its targets."
-            + " A pale bar shares those of the call above it." * any(row.covered_by for row in found.tested)
-        )
+        st.caption("Click a bar to see its targets.")
     with targets:
         _targets(run, found, clicked, stem)
     _table(found, stem)

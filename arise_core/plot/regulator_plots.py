@@ -21,10 +21,12 @@ _COLOURS = {
     "inhibited": DIRECTION_COLOURS["down"],
     "no direction": DIRECTION_COLOURS["mixed"],
     "not significant": STATUS_COLOURS["not_enriched"],
+    "too weak to call": STATUS_COLOURS["not_enriched"],
 }
+_UNCALLED = {"unconfirmed": "too weak to call", "not_enriched": "not significant"}
 _FOLDED_EACH, _NEAREST = 3, 5
 _ROW_HEIGHT = 27
-# The heights in a row of targets at which the strongest are named, the first in the middle.
+# The heights in a row of targets at which genes are named, the first in the middle.
 _NAME_LANES = (0.04, -0.26, 0.34, -0.11, 0.19, -0.41)
 
 
@@ -43,8 +45,9 @@ def regulators(run: Run, *, dark: bool = False) -> go.Figure:
     if (found := run.study.regulators) is None:
         return empty_figure(NO_NETWORK, dark)
     rows = [row for call in found.calls for row in [call, *found.folded_under(call)[:_FOLDED_EACH]]]
+    rows += [row for row in found.tested if row.status == "unconfirmed"][:_FOLDED_EACH]
     rows = rows or list(found.tested[:_NEAREST])
-    kinds = [(found.activity(row) or "no direction") if found.calls else "not significant" for row in rows]
+    kinds = [_UNCALLED.get(row.status) or found.activity(row) or "no direction" for row in rows]
     figure = go.Figure().add_bar(
         x=[row.score for row in rows],
         y=list(range(len(rows))),
@@ -52,16 +55,18 @@ def regulators(run: Run, *, dark: bool = False) -> go.Figure:
         width=[0.72 if row.status == "enriched" else 0.45 for row in rows],
         marker={
             "color": [_COLOURS[kind] for kind in kinds],
-            "opacity": [1 if row.status == "enriched" else 0.4 for row in rows],
+            "opacity": [1 if row.status == "enriched" else 0.45 for row in rows],
         },
         customdata=[row.name for row in rows],
         hovertext=[hover(found, row) for row in rows],
         hovertemplate=marks.HOVER,
         showlegend=False,
     )
-    for kind in dict.fromkeys(kinds):
-        look = {"color": _COLOURS[kind], "size": 11, "symbol": "square"}
-        marks.key(figure, kind.capitalize(), mode="markers", marker=look, yaxis="y2")
+    keys = {kind.capitalize(): {"color": _COLOURS[kind]} for kind in kinds}
+    if any(row.covered_by for row in rows):
+        keys["Pale: shares targets"] = {"color": _COLOURS[kinds[0]], "opacity": 0.45}
+    for name, look in keys.items():
+        marks.key(figure, name, mode="markers", marker=look | {"size": 11, "symbol": "square"}, yaxis="y2")
     lines = {"tickvals": list(range(len(rows))), "range": [len(rows) - 0.4, -0.6], "tickmode": "array"}
     lines |= {"showgrid": False, "zeroline": False, "fixedrange": True}
     names = [
@@ -118,7 +123,7 @@ def regulator_targets(run: Run, regulator: str | None = None, *, dark: bool = Fa
         figure, height = _changes(chosen, targets, table, measure, dark)
     else:
         figure, height = _shares(run, chosen, targets, found.signed)
-    figure.update_yaxes(showgrid=False, zeroline=False, fixedrange=True)
+    figure.update_yaxes(showgrid=False, zeroline=False, fixedrange=True, ticklabelstandoff=6)
     return marks.finished(figure, run, dark, height)
 
 
@@ -148,7 +153,9 @@ def _changes(
         # Evenly spread heights that need no random numbers.
         heights = (np.arange(len(part)) * 0.618034 % 1 - 0.5) * 0.84
         agrees = (part["chosen"] & (part["direction"] == ("up" if expected > 0 else "down"))).to_numpy()
-        named = np.flatnonzero(agrees & part["x"].notna())[: len(_NAME_LANES)]
+        # The outermost are named, so that no dot lies under a name.
+        outwards = np.argsort(-expected * part["x"].to_numpy(), kind="stable")
+        named = outwards[(agrees & part["x"].notna().to_numpy())[outwards]][: len(_NAME_LANES)]
         heights[named] = _NAME_LANES[: len(named)]
         placed.append(part.assign(y=number + heights, agrees=agrees))
         for gene, dot in placed[-1].iloc[named].iterrows():

@@ -11,8 +11,8 @@ ABOUT = (
 )
 SCORES = (
     "The score says how far the targets moved as the network expects, in standard deviations of chance. "
-    "A solid bar is called. A pale one rests on much the same targets as the call above it, so the data "
-    "cannot tell them apart."
+    "A solid bar is a call. A pale one is significant mostly through targets that it shares with the calls, "
+    "chiefly the one above it, and may still play a part. A grey one is not called."
 )
 TARGETS = (
     "Each dot is a target, in the row of what the regulator does to it. The shaded side is where it should "
