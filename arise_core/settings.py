@@ -1,64 +1,74 @@
-"""Every constant of the method. The published method is a preset of the same settings."""
+"""Every constant of the method, grouped by the step that it tunes. The published method is a preset."""
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, NonNegativeFloat, ValidationError
+from pydantic import ConfigDict, Field, NonNegativeFloat, ValidationError
 
 from arise_core.documents import Frozen, first_fault
 from arise_core.errors import InputError
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Count = Annotated[int, Field(ge=1)]
+Weight = NonNegativeFloat
 
 
-class Settings(Frozen):
-    method: Literal["arise", "paper"] = "arise"
-    seed: int = Field(default=0, ge=0)
-    rounds: Count = 300
+class _Group(Frozen):
+    # JSON has no infinity, so a run with one could not be opened again.
+    model_config = ConfigDict(allow_inf_nan=False)
+
+
+class _ListTest(_Group):
     alpha: float = Field(default=0.05, gt=0, lt=1)
     min_set_size: Count = 10
     max_set_size: Count = 500
-
-    # The part of the co-expression seen in published signatures that is allowed for: in check 3 when genes
-    # that failed their own test were chosen, and in the order of the results.
+    # Without the list test there is no selection either: the oracle alone decides, as published.
+    list_check: bool = True
+    # Compare a pathway's genes with genes that change as often and are as well expressed.
+    matched: bool = True
+    gene_weights: Literal["halvings", "fifths"] = "halvings"
+    # The part of the co-expression seen in published signatures that is allowed for, when genes that failed
+    # their own test were chosen.
     coexpression_in_check: NonNegativeFloat = 0.35
+
+
+class _Order(_Group):
     coexpression_in_order: NonNegativeFloat = 0.1
-    # In the order of the results, a gene that k pathways share weighs k to the power of minus this.
+    # A gene that k pathways share weighs k to the power of minus this.
     shared_gene_discount: NonNegativeFloat = 0.25
 
-    # The five departures from the paper.
-    loss: Literal["reward", "printed"] = "reward"
-    warm_start: bool = True
-    null: Literal["decoy", "posterior"] = "decoy"
-    scale_atoms: bool = True
-    list_check: bool = True
 
-    # Queries. None leaves the choice to the oracle.
+class _Queries(_Group):
     query_size: int = Field(default=20, ge=2, le=200)
     reverse_size: int = Field(default=60, ge=5, le=500)
-    shortlist_size: int = Field(default=24, ge=6)
+    shortlist_size: int = Field(default=16, ge=6)
     counterfactuals: int = Field(default=2, ge=0, le=10)
+    # None leaves these two to the oracle.
     batch_size: Count | None = None
     extend_sets: bool | None = None
-    untilted_rounds: int = Field(default=15, ge=0)
+    # What is spent on finding pathways whose genes the library lacks.
+    untilted_rounds: int = Field(default=8, ge=0)
+    near_misses: int = Field(default=8, ge=0)
+
+
+class _Confirming(_Group):
+    null: Literal["decoy", "posterior"] = "decoy"
+    # Counterfactual, cohesion, round trip, grounding. A weight of 0 switches an atom off.
+    atom_weights: tuple[Weight, Weight, Weight, Weight] = (0.3, 0.1, 0.3, 0.3)
+    scale_atoms: bool = True
+    online_updates: bool = True
     # A pathway is given up after `patience` plays with at most one hit, or after `max_plays`.
     patience: Count = 5
     max_plays: Count = 12
     # With a q-value this small, a few misses are more likely luck, and both limits are doubled.
     patient_below: Share = 1e-3
 
-    # Atoms, in the order counterfactual, cohesion, round trip, grounding. A weight of 0 switches one off.
-    atom_weights: tuple[NonNegativeFloat, NonNegativeFloat, NonNegativeFloat, NonNegativeFloat] = (
-        0.3,
-        0.1,
-        0.3,
-        0.3,
-    )
-    online_updates: bool = True
 
-    # DUETS. The policies other than "duets" are there to be compared with it.
+class _Bandit(_Group):
+    # The policies other than "duets" are there to be compared with it.
     policy: Literal["duets", "graph", "noise", "uniform", "strongest"] = "duets"
+    loss: Literal["reward", "printed"] = "reward"
     similarity: Literal["open", "closed"] = "open"
+    warm_start: bool = True
     # The warm start's two exponents: on a candidate's place by strength, and on its chance of being named.
     head_start: NonNegativeFloat = 1.0
     promise_weight: NonNegativeFloat = 40.0
@@ -70,6 +80,12 @@ class Settings(Frozen):
     meta_rate: NonNegativeFloat = 1.0
     meta_share: Share = 0.03
     absence_confidence: Share = 0.25
+
+
+class Settings(_Bandit, _Confirming, _Queries, _Order, _ListTest):
+    method: Literal["arise", "paper"] = "arise"
+    seed: int = Field(default=0, ge=0)
+    rounds: Count = 300
 
     @property
     def departures_off(self) -> list[str]:
@@ -84,7 +100,11 @@ DEPARTURES: dict[str, Any] = {
     "scale_atoms": False,
     "list_check": False,
 }
-_PAPER_RATES: dict[str, Any] = {
+_AS_PUBLISHED: dict[str, Any] = DEPARTURES | {
+    "matched": False,
+    "gene_weights": "fifths",
+    "shortlist_size": 24,
+    "untilted_rounds": 15,
     "graph_rate": 0.25,
     "graph_exploration": 0.35,
     "noise_rate": 1.0,
@@ -97,7 +117,7 @@ _PAPER_RATES: dict[str, Any] = {
 
 
 def make_settings(method: str = "arise", **changes: Any) -> Settings:
-    preset = DEPARTURES | _PAPER_RATES if method == "paper" else {}
+    preset = _AS_PUBLISHED if method == "paper" else {}
     try:
         return Settings.model_validate(preset | changes | {"method": method})
     except ValidationError as error:

@@ -20,7 +20,7 @@ def _outcome(case: tuple[str, str, int]) -> tuple[bool, bool]:
     """Any call, and any pathway that passes check 3. Half the lists run in batches, as a model's do."""
     key, oracle, seed = case
     run = analyze(random_list(seed), *ORACLES[oracle](key), seed=seed, batch_size=16 if seed % 4 < 2 else 1)
-    return bool(called(run)), bool(run.tally.passes_list_check.any())
+    return bool(called(run)), bool(run.tally.significant.any())
 
 
 def measure(shared: Path) -> dict:

@@ -96,7 +96,7 @@ def _named(
     query = Query(tuple(genes.genes), tuple(map(Pathway, family.ids, family.names)), "")
     named = {found.pathway for found in meter.forward([query], Event())[0].named}
     if approach == "One prompt, then check 3":
-        named = {pathway for pathway in named if loop.run.tally.passes_list_check[family.index[pathway]]}
+        named = {pathway for pathway in named if loop.run.tally.significant[family.index[pathway]]}
     return named, meter.tokens
 
 

@@ -10,7 +10,8 @@ from arise_core.genesets.family import Family
 from arise_core.genesets.library import LIBRARIES, PATHWAY_LIBRARIES, load_library
 from arise_core.genesets.priors import Priors, save_priors
 from arise_core.genesets.signatures import LARGEST_COUNTED, SIGNATURE_COUNTS
-from arise_core.stats.list_check import ListNull, benjamini_hochberg
+from arise_core.stats.correction import benjamini_hochberg
+from arise_core.stats.matched_null import MatchedNull
 
 # More labels say little about a signature, and would take most of the file.
 MOST_LABELS = 100
@@ -38,7 +39,8 @@ def _enriched_together(key: str) -> Priors:
     overlaps = (signatures.matrix @ pathways.matrix.T).toarray()
     priors = Priors(title="published signatures (MSigDB C2:CGP)")
     for name, size, overlap in zip(signatures.ids, signatures.sizes, overlaps, strict=True):
-        p = ListNull(np.ones(size), len(signatures.genes)).p_values(overlap, pathways.sizes)
+        null = MatchedNull(np.array([[len(signatures.genes) - size, size]]))
+        p = null.p_values(overlap.astype(int), pathways.sizes[:, None])
         strongest = np.argsort(p, kind="stable")[:MOST_LABELS]
         enriched = strongest[benjamini_hochberg(p)[strongest] < 0.05]
         priors.add_table(name, [pathways.ids[pathway] for pathway in enriched], {})

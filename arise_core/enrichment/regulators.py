@@ -24,8 +24,9 @@ from arise_core.genesets.network import Network, NetworkSource, load_network
 from arise_core.genesets.sets import GeneSet
 from arise_core.inputs import GeneList
 from arise_core.settings import Settings
-from arise_core.stats.list_check import SMALLEST_P, benjamini_hochberg, middle_positions
-from arise_core.stats.ranking import variance_inflation
+from arise_core.stats.correction import benjamini_hochberg
+from arise_core.stats.matched_null import SMALLEST_P
+from arise_core.stats.ranking import middle_positions, variance_inflation
 from arise_core.stats.weighted_sum import Floats, SumNull
 
 MIN_TARGETS = 5

@@ -1,17 +1,16 @@
-"""The list's sides (up, down, both), and check 3 across them."""
+"""The list's sides (up, down, both), and the weight of each gene on them."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csr_array
+from numpy.typing import NDArray
 
 from arise_core.inputs.gene_list import GeneList
-from arise_core.stats.list_check import ListNull, rank_weights
-from arise_core.stats.ranking import inflate, variance_inflation
+from arise_core.stats.ranking import halving_weights, rank_weights
 
+# "all" is the one side of a list with no directions.
 SideName = Literal["up", "down", "both", "all"]
 
 
@@ -25,27 +24,20 @@ class Side:
     background: int
 
     @cached_property
-    def gene_weights(self) -> NDArray[np.float64]:
+    def gene_weights(self) -> NDArray[np.int64]:
         """A weight for every background gene, 0 for those not on this side."""
-        weights = np.zeros(self.background)
+        weights = np.zeros(self.background, dtype=np.int64)
         weights[self.genes] = self.weights
         return weights
 
-    @cached_property
-    def null(self) -> ListNull:
-        return ListNull(self.weights, self.background)
-
-    def p_values(self, sets: csr_array) -> NDArray[np.float64]:
-        return self.null.p_values(sets @ self.gene_weights, np.diff(sets.indptr))
+    def without(self, genes: NDArray[np.bool_]) -> "Side":
+        kept = ~genes[self.genes]
+        return Side(self.name, self.genes[kept], self.weights[kept], self.background)
 
 
-class ListCheck(NamedTuple):
-    p: NDArray[np.float64]
-    side: NDArray[np.intp]
-
-
-def make_sides(genes: GeneList) -> tuple[Side, ...]:
+def make_sides(genes: GeneList, gene_weights: str = "halvings") -> tuple[Side, ...]:
     """Up, down and both, leaving out any that is empty or repeats another. The last holds the whole list."""
+    weigh = halving_weights if gene_weights == "halvings" else rank_weights
     chosen = genes.table["chosen"].to_numpy(dtype=bool)
     ranks = genes.table["rank"].to_numpy()
     up, down = (chosen & (genes.table["direction"] == way).to_numpy(dtype=bool) for way in ("up", "down"))
@@ -53,23 +45,7 @@ def make_sides(genes: GeneList) -> tuple[Side, ...]:
     if chosen.sum() > max(up.sum(), down.sum()):
         masks["both" if up.any() or down.any() else "all"] = chosen
     return tuple(
-        Side(name, np.flatnonzero(mask), rank_weights(ranks[mask]), len(chosen))
+        Side(name, np.flatnonzero(mask), weigh(ranks[mask]), len(chosen))
         for name, mask in masks.items()
         if mask.any()
     )
-
-
-def check_list(sides: tuple[Side, ...], sets: csr_array, correlations: ArrayLike = 0.0) -> ListCheck:
-    """Each set's best side, and that side's p-value times the number of sides.
-
-    With no `correlations` between a set's genes, the p-value is exact.
-    """
-    p = np.array([side.p_values(sets) for side in sides])
-    best = inflate(p.min(axis=0), variance_inflation(correlations, np.diff(sets.indptr)))
-    return ListCheck(np.minimum(1.0, len(sides) * best), p.argmin(axis=0))
-
-
-def classical_test(whole_list: Side, sets: csr_array) -> NDArray[np.float64]:
-    """The usual over-representation test: one pooled list, every gene alike."""
-    equal = np.ones(len(whole_list.genes), dtype=np.int64)
-    return Side("all", whole_list.genes, equal, whole_list.background).p_values(sets)

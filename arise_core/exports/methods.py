@@ -77,7 +77,7 @@ def _list_test(study: Study) -> str:
     if len(study.sides) > 1:
         sides = listed([_SIDES.get(side.name, "the whole list") for side in study.sides])
         text += f" This was done for {sides}, and the smallest p-value was multiplied by {len(study.sides)}."
-    if study.check_correlations.any():
+    if study.allowed_correlations.any():
         text += (
             " The null's variance was inflated for each set by "
             f"{study.settings.coexpression_in_check:g} of its genes' correlation in published signatures."

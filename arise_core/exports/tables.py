@@ -28,7 +28,7 @@ def flat_results(run: Run, rows: pd.DataFrame | None = None) -> pd.DataFrame:
     rows = run.results if rows is None else rows
     study, chosen = run.study, run.study.genes.chosen
     ids = dict(zip(chosen["gene"], map(str, chosen["id"]), strict=True))
-    lists = {"genes": rows["genes"].tolist()}
+    lists = {column: rows[column].tolist() for column in ("genes", "genes_added", "alternatives")}
     for way, going in (("up", set(study.genes.up)), ("down", set(study.genes.down))):
         lists[f"genes_{way}"] = [[gene for gene in genes if gene in going] for genes in lists["genes"]]
     for suffix in ("", "_up", "_down"):

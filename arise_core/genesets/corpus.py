@@ -11,7 +11,7 @@ from arise_core.documents import read_file
 from arise_core.errors import AriseError, ChoiceNeeded, InputError
 from arise_core.genesets.priors import Priors
 from arise_core.inputs import read_genes
-from arise_core.stats.list_check import rank_weights
+from arise_core.stats.ranking import rank_weights
 
 # Below this rank a table's order is mostly noise, and counts for every gene would flatten the mapping.
 RANKED_GENES = 500

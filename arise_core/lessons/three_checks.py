@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from arise_core.lessons import world
 from arise_core.lessons.panels import BAD, GOOD, MUTED, Panel
-from arise_core.loop.chance import DecoyLists
+from arise_core.loop.chance import naming_chances
 from arise_core.loop.sampling import tilt
 from arise_core.oracles.simulated import Simulation
 from arise_core.plot.style import STATUS_LABELS
@@ -142,8 +142,8 @@ def _null(chances: NDArray[np.float64], seen: int, holds: bool, axis: str, note:
 def check(hits: int, confidence: float, overlap: int) -> Checks:
     loop = _study(overlap)
     study, chances = loop.study, _chances()
-    counts = np.arange(MOST_GENES + 2)
-    tails = study.sides[0].null.p_values(counts, np.full(len(counts), study.family.sizes[_NUMBER]))
+    found = study.list_test.overlaps(0, study.family.matrix[[_NUMBER]])
+    tails = found.null.tails(found.members[0], MOST_GENES + 1)
     fewest, most = thinned_hits([confidence] * hits, np.random.default_rng(0), 1 - ALPHA)
     low, high = clopper_pearson(fewest, most, ROUNDS, 1 - ALPHA)
     return Checks(
@@ -167,10 +167,7 @@ def _study(overlap: int) -> Loop:
 def _chances() -> NDArray[np.float64]:
     """The engine's chance rates for rounds drawn for the pathway, and for rounds that were not."""
     study = _study(0).study
-    decoys = DecoyLists(study.sides, world.QUERY_SIZE, seed=0, offline=False)
     tilted = tilt(world.mapping(), _NUMBER, world.QUERY_SIZE)
     # The tilt goes by position in the toy background, so the sets must as well.
-    pathways, rates = decoys.naming_chances(0, tilted, world.family().matrix)
-    return np.where(
-        np.arange(ROUNDS) < TILTED_ROUNDS, rates[pathways == _NUMBER][0], study.base_rates[_NUMBER]
-    )
+    rates = naming_chances(study.list_test, 0, tilted, world.family().matrix, world.QUERY_SIZE, offline=False)
+    return np.where(np.arange(ROUNDS) < TILTED_ROUNDS, rates[_NUMBER], study.base_rates[_NUMBER])

@@ -138,7 +138,7 @@ def plain_list(genes: Sequence[str]) -> GeneList:
 
 def start_loop(genes: GeneList, simulation: Simulation, *, seed: int, **settings: Any) -> Loop:
     """The settings that the lessons' texts quote are pinned here."""
-    pinned: dict[str, Any] = {"query_size": QUERY_SIZE, "alpha": 0.05, "extend_sets": False}
+    pinned: dict[str, Any] = {"query_size": QUERY_SIZE, "alpha": 0.05, "extend_sets": False, "matched": False}
     return start(genes, library(), simulation, priors=None, seed=seed, **pinned | settings)
 
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from threading import Event
 
-from arise_core.loop import verdicts
+from arise_core.loop.agenda import Agenda
 from arise_core.loop.planning import Plan, Planner
 from arise_core.loop.record import Counterfactual
 from arise_core.loop.tally import Tally
@@ -27,8 +27,11 @@ class Batch:
     asked again, but they decide which follow-ups fall to the later rounds.
     """
 
-    def __init__(self, tally: Tally, planner: Planner, recorded: Sequence[Answer] = ()) -> None:
-        self._tally, self._planner = tally, planner
+    def __init__(
+        self, tally: Tally, agenda: Agenda, planner: Planner, recorded: Sequence[Answer] = ()
+    ) -> None:
+        self._tally, self._agenda, self._planner = tally, agenda, planner
+        self._candidates = set(agenda.candidates().tolist())
         self.plans = planner.plan_batch()
         self._recorded = len(recorded)
         self._answers = list(recorded)
@@ -43,8 +46,11 @@ class Batch:
         owed = [(place, pathway) for place, pathway in self._reverse_owed(rounds) if place >= self._recorded]
         copies = [
             (answered, neighbour, query)
-            for answered in rounds[self._recorded :]
-            for neighbour, query in self._counterfactuals(answered)
+            for place, answered in self._worth_perturbing(rounds)
+            if place >= self._recorded and answered.plan.side is not None
+            for neighbour, query in self._planner.counterfactuals(
+                answered.plan, answered.plan.side, self._named(answered)
+            )
         ]
         self._follow_up(oracle, [pathway for _, pathway in owed], [query for _, _, query in copies], stop)
 
@@ -84,33 +90,32 @@ class Batch:
 
     def _reverse_owed(self, rounds: list[Answered]) -> list[tuple[int, int]]:
         """Each reverse pass that is due, with the place of the first round that needs it."""
-        tally, settings = self._tally, self._tally.study.settings
-        for_atoms = any(settings.atom_weights[2:])
-        owed: dict[int, int] = {}
-        if settings.extend_sets:
-            small = verdicts.untestable(tally.study)
-            if len(small) > verdicts.FEW_NAMES:
-                small = small[tally.study.family.sizes[small] == 0]
-            if len(small) <= verdicts.FEW_NAMES:
-                owed = {pathway: 0 for pathway in small.tolist() if verdicts.needs_reverse(tally, pathway)}
+        tally, study = self._tally, self._tally.study
+        extends = study.extends(self._agenda.part)
+        owed = dict.fromkeys(self._agenda.asked_at_once(), 0)
         for place, answered in enumerate(rounds):
-            wanted = self._named(answered) if for_atoms or settings.extend_sets else []
-            if settings.extend_sets and answered.plan.arm is not None:
+            named = self._named(answered) if extends or any(study.settings.atom_weights[2:]) else []
+            wanted = [p for p in named if p in self._candidates or not study.family.sizes[p]]
+            if extends and answered.plan.arm is not None:
                 wanted.append(answered.plan.arm)
-            for pathway in wanted:
-                if verdicts.needs_reverse(tally, pathway):
-                    owed.setdefault(pathway, place)
+            for pathway in filter(tally.needs_reverse, wanted):
+                owed.setdefault(pathway, place)
         return [(place, pathway) for pathway, place in owed.items()]
 
-    def _counterfactuals(self, answered: Answered) -> list[tuple[int | None, Query]]:
-        """Only while a named pathway is undecided, and its stability has not been tried enough."""
-        tally, side = self._tally, answered.plan.side
-        named = self._named(answered)
-        if side is None or not tally.study.settings.atom_weights[0]:
-            return []
-        if not any(verdicts.needs_counterfactuals(tally, pathway) for pathway in named):
-            return []
-        return self._planner.counterfactuals(answered.plan, side, named)
+    def _worth_perturbing(self, rounds: list[Answered]) -> list[tuple[int, Answered]]:
+        """Counterfactuals triple the cost of a round, so an undecided pathway gets them for one hit."""
+        tally, worth = self._tally, []
+        untried = {
+            pathway
+            for pathway in self._candidates
+            if tally.status[pathway] == "open"
+            and all(hit.atoms.counterfactual is None for _, hit in tally.hits.get(pathway, ()))
+        }
+        for place, answered in enumerate(rounds if tally.study.settings.atom_weights[0] else ()):
+            if untried.intersection(named := self._named(answered)):
+                worth.append((place, answered))
+                untried.difference_update(named)
+        return worth
 
     def _named(self, answered: Answered) -> list[int]:
         if answered.plan.kind == "decoy":
@@ -119,7 +124,10 @@ class Batch:
 
     def _known_only(self, answer: Answer) -> Answer:
         """Any object can be an oracle, so the loop holds answers to the protocol itself."""
-        index = self._tally.study.family.index
-        named = {named.pathway: named for named in answer.named if named.pathway in index}
+        study = self._tally.study
+        known = (named for named in answer.named if named.pathway in study.family.index)
+        named = {
+            n.pathway: n for n in known if study.part_of(study.family.index[n.pathway]) == self._agenda.part
+        }
         kept = () if answer.failure is not None else tuple(named.values())[:MAX_NAMED]
         return answer if len(kept) == len(answer.named) else answer.model_copy(update={"named": kept})

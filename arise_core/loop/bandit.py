@@ -31,8 +31,8 @@ def losses(
     return (1 - (named * confidence - absent)) / 2
 
 
-class Selector:
-    def __init__(self, tally: Tally, beliefs: Beliefs) -> None:
+class Bandit:
+    def __init__(self, tally: Tally, beliefs: Beliefs, noise_weight: float = 0.5) -> None:
         self._study, self._beliefs, self._warm_start = tally.study, beliefs, WarmStart(tally)
         settings, arms = tally.study.settings, len(tally.study.family)
         # The loss of a pathway on which a round has no bearing.
@@ -52,19 +52,21 @@ class Selector:
                 first_estimate=1 - neutral,
                 baseline=neutral,
             ),
-            MetaExpert(rate=settings.meta_rate, share=settings.meta_share),
+            MetaExpert(rate=settings.meta_rate, share=settings.meta_share, first_weight=noise_weight),
             fixed_noise_weight={"graph": 0.0, "noise": 1.0}.get(settings.policy),
         )
         self._place_in_pool = np.full(arms, -1)
         self._pool_quality = np.zeros((0, 0))
         self._pool_revision = -1
 
-    def choose(self, candidates: NDArray[np.intp], rng: np.random.Generator) -> tuple[int, Consultation]:
-        """`candidates` come strongest first."""
+    def choose(
+        self, candidates: NDArray[np.intp], alternatives: dict[int, int], rng: np.random.Generator
+    ) -> tuple[int, Consultation]:
+        """`candidates` come strongest first. `alternatives` gives the pathway that each would replace."""
         settings = self._study.settings
         if settings.warm_start and settings.policy != "uniform":
             arms = candidates[:_WARM_ARMS]
-            head_start = self._warm_start.log_weights(arms, len(candidates))
+            head_start = self._warm_start.log_weights(arms, len(candidates), alternatives)
         else:
             arms = rng.permutation(candidates)[:_COLD_ARMS]
             head_start = np.zeros(len(arms))
@@ -74,11 +76,12 @@ class Selector:
             return int(arms[0]), advice
         return int(rng.choice(arms, p=advice.mixed)), advice
 
-    def learn(self, advice: Consultation, played: Round) -> None:
+    def learn(self, advice: Consultation, played: Round) -> tuple[float, float] | None:
+        """Returns the mean loss of each expert's advice."""
         family = self._study.family
         is_arm = advice.arms == family.index.get(played.arm or "", -1)
         if played.failed or not is_arm.any():
-            return
+            return None
         hits = {family.index[hit.pathway]: hit.confidence for hit in played.hits}
         confidence = np.array([hits.get(arm, np.nan) for arm in advice.arms.tolist()])
         posterior = self._beliefs.mapping.posterior(positions(played.genes, family.gene_index), advice.arms)
@@ -86,6 +89,7 @@ class Selector:
         relevance = np.where(is_arm, 1.0, posterior)
         loss = losses(~np.isnan(confidence), np.nan_to_num(confidence), relevance, self._study.settings)
         self.duets.learn(advice, int(is_arm.argmax()), loss)
+        return round(float(advice.graph @ loss), 4), round(float(advice.noise @ loss), 4)
 
     def summary(self, advice: Consultation, arm: int, candidates: int) -> Advice:
         ids = [self._study.family.ids[pathway] for pathway in advice.arms]

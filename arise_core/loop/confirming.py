@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from arise_core.enrichment.sides import check_list
 from arise_core.genes.identifiers import current_symbols
 from arise_core.genesets.family import positions, stack_rows
 from arise_core.loop import atoms
@@ -10,16 +9,17 @@ from arise_core.loop.asking import Answered
 from arise_core.loop.chance import naming_rates
 from arise_core.loop.graph import Graph
 from arise_core.loop.record import Atoms, Extension, Hit, ReversePass
-from arise_core.loop.study import Study
 from arise_core.loop.tally import Tally
 from arise_core.oracles.protocol import ReverseAnswer
-from arise_core.stats.interval import thinned_hits
+from arise_core.stats.interval import exact_thinned_hits, thinned_hits
 
 # Shortest paths between named pathways may run through this many of the strongest pathways.
 _STEPPING_STONES = 30
 
 
-def read_reverse(study: Study, pathway: int, answer: ReverseAnswer) -> ReversePass:
+def read_reverse(tally: Tally, pathway: int, answer: ReverseAnswer) -> ReversePass:
+    """The oracle's genes extend a set when they make it testable, or make it fit the list better."""
+    study = tally.study
     family, settings = study.family, study.settings
     written = list(answer.genes) if answer.failure is None else []
     if study.oracle.is_language_model and study.genes.species != "other":
@@ -27,14 +27,21 @@ def read_reverse(study: Study, pathway: int, answer: ReverseAnswer) -> ReversePa
     genes = positions(written, family.gene_index)
     extended = np.union1d(family.members[pathway], genes)
     extension = None
-    if settings.extend_sets and len(genes) and len(extended) >= settings.min_set_size:
+    if study.extends(study.part_of(pathway)) and len(extended) >= max(
+        settings.min_set_size, family.sizes[pathway] + 1
+    ):
         sets = stack_rows([extended], len(family.genes))
-        p, side = check_list(study.sides, sets, study.check_correlations[pathway])
+        # Its p-value is doubled later, and must then still be significant among those that already are.
+        level = settings.alpha / 2 * max(tally.significant.sum(), 1)
+        [p], [side] = study.list_test.best_sides(
+            sets, study.allowed_correlations[pathway], level, study.library_size
+        )
         rate = study.base_rates[pathway]
         if settings.null == "decoy":
             size = np.array([len(extended)])
             rate = naming_rates(size, len(family.genes), study.query_size, offline=study.offline)[0]
-        extension = Extension(p=p[0], side=study.sides[side[0]].name, base_rate=rate)
+        if p < study.evidence.p[pathway] or family.sizes[pathway] < settings.min_set_size:
+            extension = Extension(p=p, side=study.sides[side].name, base_rate=rate)
     return ReversePass(
         pathway=family.ids[pathway], answer=answer, genes=family.symbols(genes), extension=extension
     )
@@ -75,8 +82,12 @@ def score_hits(
             *(None if j is None else j.scaled if settings.scale_atoms else j.raw for j in (trip, ground)),
         )
         confidence = atoms.confidence(scores, settings.atom_weights)
-        earlier = [hit.confidence for _, hit in tally.hits.get(pathway, ())]
-        fewest, most = thinned_hits([*earlier, confidence], rng, 1 - settings.alpha)
+        so_far, level = (
+            [*(hit.confidence for _, hit in tally.hits.get(pathway, ())), confidence],
+            1 - settings.alpha,
+        )
+        as_published = settings.method == "paper"
+        fewest, most = thinned_hits(so_far, rng, level) if as_published else exact_thinned_hits(so_far, level)
         scored = Atoms(
             counterfactual=scores[0],
             cohesion=scores[1],

@@ -4,12 +4,15 @@ from typing import Literal
 
 from arise_core.documents import Frozen
 from arise_core.enrichment.sides import SideName
+from arise_core.oracles.proposals import Proposal, ProposedTheme, ThemeRequest
 from arise_core.oracles.protocol import Answer, ReverseAnswer, Usage
 
 Status = Literal["enriched", "covered", "unconfirmed", "open", "not_enriched", "untested"]
 # "tilted": drawn for one pathway. "untilted": drawn from the list as it is. "decoy": random genes.
 RoundKind = Literal["tilted", "untilted", "decoy"]
 StopReason = Literal["settled", "budget"]
+# The library's pathways and the themes are tested, selected and asked about apart.
+Part = Literal["library", "themes"]
 
 
 class Advice(Frozen):
@@ -51,7 +54,7 @@ class Counterfactual(Frozen):
 
 
 class Extension(Frozen):
-    """Check 3 on the library's genes plus the oracle's, and the base rate of that larger set."""
+    """The list test of the library's genes plus the oracle's, and the base rate of that larger set."""
 
     p: float
     side: SideName
@@ -79,8 +82,38 @@ class Change(Frozen):
     covered_by: str | None = None
 
 
+class Selected(Frozen):
+    """A pathway that is chosen to explain the list, whether or not the oracle has backed it yet."""
+
+    pathway: str
+    # It is selected on the opposite side too.
+    both_ways: bool = False
+    alternatives: tuple[str, ...] = ()
+
+
+class Themes(Frozen):
+    """A run's themes, from the request to the point at which they join the family."""
+
+    request: ThemeRequest
+    # None until the run's model has been asked.
+    proposal: Proposal | None = None
+    after_round: int | None = None
+    # For each proposed theme: its id in the family, and those of its genes that were shown.
+    ids: tuple[str, ...] = ()
+    shown_members: tuple[tuple[str, ...], ...] = ()
+
+    @property
+    def joined(self) -> bool:
+        return self.after_round is not None
+
+    @property
+    def proposed(self) -> tuple[ProposedTheme, ...]:
+        return self.proposal.themes if self.proposal else ()
+
+
 class Round(Frozen):
     number: int
+    part: Part = "library"
     # The first round of those that were drawn together with this one.
     batch: int
     kind: RoundKind
@@ -93,13 +126,18 @@ class Round(Frozen):
     counterfactuals: tuple[Counterfactual, ...] = ()
     reverse: tuple[ReversePass, ...] = ()
     hits: tuple[Hit, ...] = ()
-    # Pathways that now pass checks 1 and 2, and those that no longer do because a base rate rose.
+    # Pathways that now pass the oracle's two checks, and those that no longer do because a base rate rose.
     confirmed: tuple[str, ...] = ()
     doubted: tuple[str, ...] = ()
     changes: tuple[Change, ...] = ()
+    # The part's selection after this round, when it is new.
+    selection: tuple[Selected, ...] | None = None
+    # What the GraphExpert's and the NoiseExpert's advice would have lost, on average.
+    expert_losses: tuple[float, float] | None = None
     # The NoiseExpert's part of the mix after this round.
     noise_weight: float = 0.5
     candidates_left: int = 0
+    # Set in the last round of its part.
     stop_reason: StopReason | None = None
 
     @property
@@ -108,7 +146,7 @@ class Round(Frozen):
 
     @property
     def is_trial(self) -> bool:
-        """Whether the round counts in checks 1 and 2."""
+        """Whether the round counts in the oracle's two checks."""
         return self.kind != "decoy" and not self.failed
 
     @property

@@ -16,7 +16,7 @@ _SMALLEST_QUERY = 6
 
 def fitting_query_size(family: Family, wanted: int) -> int:
     """Smaller when the background is a small panel, where a model would name large sets for any query."""
-    share = family.sizes.max() / len(family.genes)
+    share = family.sizes.max(initial=0) / len(family.genes)
     if wanted * share <= _CROWDED_MEMBERS:
         return wanted
     return min(wanted, max(_SMALLEST_QUERY, round(CHANCE_MEMBERS / share)))
@@ -26,12 +26,18 @@ def member_weight(set_sizes: ArrayLike, background: int, query_size: int) -> NDA
     return np.maximum(1.0, CHANCE_MEMBERS * background / (query_size * np.maximum(set_sizes, 1.0)))
 
 
-def tilt(mapping: Mapping, pathway: int | None, query_size: int) -> NDArray[np.float64]:
-    """How much likelier each background gene is to be drawn when the query is for `pathway`."""
+def tilt(
+    mapping: Mapping, pathway: int | None, query_size: int, usual: NDArray[np.float64] | None = None
+) -> NDArray[np.float64]:
+    """How much likelier each background gene is to be drawn when the query is for `pathway`.
+
+    `usual` is each gene's mean weight on a random list, in any unit. By default, all are alike.
+    """
     weights = np.ones(mapping.genes)
     if pathway is not None:
         genes, affinity = mapping.affinity(pathway)
-        weights[genes] += (member_weight(affinity.sum(), mapping.genes, query_size) - 1) * affinity
+        members = affinity.sum() if usual is None else affinity @ usual[genes] / usual.mean()
+        weights[genes] += (member_weight(members, mapping.genes, query_size) - 1) * affinity
     return weights
 
 

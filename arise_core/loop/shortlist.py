@@ -1,12 +1,12 @@
 """Which pathways a query offers to the oracle."""
 
 from collections.abc import Sequence
-from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arise_core.genesets.family import positions
+from arise_core.loop.agenda import Agenda
 from arise_core.loop.record import Chances, Round
 from arise_core.loop.tally import Tally
 from arise_core.oracles.naming import surprise
@@ -18,41 +18,29 @@ OFFERED_WHOLE = 80
 _BARE_NAMES = 150
 
 
-class Shortlister:
-    def __init__(self, tally: Tally) -> None:
-        self._tally = tally
-        family = tally.study.family
-        self._all = tuple(map(Pathway, family.ids, family.names))
-        self._contending: tuple[bytes, tuple[Pathway, ...]] = (b"", ())
-
-    def choices(
-        self, genes: NDArray[np.intp], include: Sequence[int], rng: np.random.Generator
-    ) -> tuple[Pathway, ...]:
-        """The pathways that best fit the genes, and `include`, shuffled among distractors."""
-        tally = self._tally
-        if len(self._all) <= OFFERED_WHOLE:
-            return self._all
-        if tally.study.offline:
-            return self._in_contention(include)
-        size = tally.study.settings.shortlist_size
-        in_query = np.zeros(len(tally.study.family.genes))
-        in_query[genes] = 1
-        counts = (tally.sets @ in_query).astype(np.intp)
-        touched = np.flatnonzero(counts)
-        rarity = surprise(counts[touched], len(genes), tally.sizes[touched] / len(in_query))
-        fitting = touched[np.argsort(rarity, kind="stable")[: size * 2 // 3]]
-        distractors = rng.choice(len(self._all), min(size, len(self._all)), replace=False)
-        picked = list(dict.fromkeys([*include, *fitting.tolist(), *distractors.tolist()]))[:size]
-        bare = rng.permutation(np.flatnonzero(tally.sizes == 0))[:_BARE_NAMES]
-        return tuple(self._all[pathway] for pathway in rng.permutation(np.union1d(picked, bare)))
-
-    def _in_contention(self, include: Sequence[int]) -> tuple[Pathway, ...]:
-        """A lookup needs no shortlist, but settled near-copies would take the answers of undecided sets."""
-        contending = (self._tally.status == "open") | (self._tally.status == "enriched")
-        contending[list(include)] = True
-        if self._contending[0] != contending.tobytes():
-            self._contending = contending.tobytes(), tuple(compress(self._all, contending.tolist()))
-        return self._contending[1]
+def shortlist(
+    tally: Tally, agenda: Agenda, genes: NDArray[np.intp], include: Sequence[int], rng: np.random.Generator
+) -> NDArray[np.intp]:
+    """The pathways that best fit the genes, and `include`, shuffled among distractors."""
+    study, pathways = tally.study, tally.study.pathways(agenda.part)
+    if study.offline:
+        # A lookup names the best fit alone, so a twin would take the answers of an undecided pathway.
+        return np.union1d(agenda.undecided(), np.array(include, dtype=np.intp))
+    if len(pathways) <= OFFERED_WHOLE:
+        return pathways
+    size = study.settings.shortlist_size
+    in_query = np.zeros(len(study.family.genes))
+    in_query[genes] = 1
+    counts = (tally.sets @ in_query).astype(np.intp)
+    # A selected pathway's many relatives would crowd it out of an answer.
+    counts[list(agenda.selection.covered_by)] = 0
+    touched = pathways[counts[pathways] > 0]
+    rarity = surprise(counts[touched], len(genes), tally.sizes[touched] / len(in_query))
+    fitting = touched[np.argsort(rarity, kind="stable")[: size * 2 // 3]]
+    distractors = rng.choice(pathways, min(size, len(pathways)), replace=False)
+    picked = list(dict.fromkeys([*include, *fitting.tolist(), *distractors.tolist()]))[:size]
+    bare = rng.permutation(pathways[tally.sizes[pathways] == 0])[:_BARE_NAMES]
+    return rng.permutation(np.union1d(picked, bare))
 
 
 class Guessing:
@@ -67,7 +55,7 @@ class Guessing:
 
     def learn(self, choices: Sequence[Pathway], played: Round) -> None:
         tally, family = self._tally, self._tally.study.family
-        if played.kind != "decoy" or played.failed or len(family) <= OFFERED_WHOLE:
+        if played.kind != "decoy" or played.failed or len(choices) == len(tally.study.pathways(played.part)):
             return
         genes = positions(played.genes, family.gene_index)
         named = {found.pathway for found in played.answer.named}

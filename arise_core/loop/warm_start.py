@@ -8,34 +8,45 @@ from arise_core.loop.sampling import member_weight
 from arise_core.loop.tally import Tally
 from arise_core.oracles.naming import MODEL_CURVE
 
+# An alternative starts with this log weight, beside that of the pathway that it would replace.
+_ALTERNATIVE = -3.0
+
 
 class WarmStart:
     def __init__(self, tally: Tally) -> None:
         self._tally = tally
-        self._extensions = -1
-        self._promise = np.zeros(0)
+        self._known: dict[tuple[int, int], float] = {}
 
-    def log_weights(self, arms: NDArray[np.intp], candidates: int) -> NDArray[np.float64]:
+    def log_weights(
+        self, arms: NDArray[np.intp], candidates: int, alternatives: dict[int, int]
+    ) -> NDArray[np.float64]:
         """`arms` are the strongest of the candidates, in order.
 
-        Promise settles calls sooner. Strength counts for more when many candidates wait, since the budget
-        may not reach them all.
+        A pathway that is likely to be named is settled sooner. Strength counts for more when many
+        candidates wait, since the budget may not reach them all.
         """
-        tally, settings = self._tally, self._tally.study.settings
-        if self._extensions != tally.extensions:
-            self._extensions, self._promise = tally.extensions, promise(tally)
+        settings = self._tally.study.settings
         strength = -settings.head_start * candidates / len(arms) * np.log(np.arange(len(arms)) + 1.0)
-        return strength + settings.promise_weight * np.log(self._promise[arms] + 0.01)
+        chances = np.array([self._hit_chance(arm) for arm in arms.tolist()])
+        weights = dict(
+            zip(arms.tolist(), strength + settings.promise_weight * np.log(chances + 0.01), strict=True)
+        )
+        return np.array(
+            [
+                weights.get(alternatives[arm], own) + _ALTERNATIVE if arm in alternatives else own
+                for arm, own in weights.items()
+            ]
+        )
 
-
-def promise(tally: Tally) -> NDArray[np.float64]:
-    """Roughly, the chance that a capable model names each pathway for a query drawn for it."""
-    study = tally.study
-    size, everyone = study.settings.query_size, np.arange(len(tally.sizes))
-    weights = np.array([side.gene_weights for side in study.sides]).T
-    held = (tally.sets @ weights)[everyone, tally.side]
-    listed = (tally.sets @ (weights > 0))[everyone, tally.side]
-    boost = member_weight(tally.sizes, len(weights), size)
-    draws = size * boost * held / (weights.sum(axis=0)[tally.side] + (boost - 1) * held)
-    members = listed * -np.expm1(-draws / np.maximum(listed, 1))
-    return pdtrc(np.arange(len(MODEL_CURVE) - 1), members[:, None]) @ np.diff(MODEL_CURVE)
+    def _hit_chance(self, pathway: int) -> float:
+        """Roughly, the chance that a capable model names the pathway for a query drawn for it."""
+        tally, size = self._tally, self._tally.study.settings.query_size
+        if (key := (pathway, tally.sizes[pathway])) not in self._known:
+            side = tally.study.sides[tally.side[pathway]]
+            weights = side.gene_weights[tally.members[pathway]]
+            held, listed = weights.sum(), np.count_nonzero(weights)
+            boost = member_weight(len(weights), side.background, size)
+            draws = size * boost * held / (side.weights.sum() + (boost - 1) * held)
+            members = listed * -np.expm1(-draws / max(listed, 1))
+            self._known[key] = pdtrc(np.arange(len(MODEL_CURVE) - 1), members) @ np.diff(MODEL_CURVE)
+        return self._known[key]

@@ -48,7 +48,7 @@ def _row(matrix: csr_array, number: int) -> NDArray[np.intp]:
 class OfflineOracle:
     """Names the fewest pathways that explain a query: the best fit, then the same for the other genes."""
 
-    info = OracleInfo(name="offline", label="Offline gene-set lookup (not a language model)")
+    info = OracleInfo(name="offline", label="Offline gene-set lookup (not a language model)", is_lookup=True)
 
     def __init__(self, sets: GeneSetLookup) -> None:
         self._sets = sets

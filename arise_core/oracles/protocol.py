@@ -92,6 +92,8 @@ class OracleInfo(Frozen):
     # Shown wherever results appear. It must say so when the oracle is no language model.
     label: str
     is_language_model: bool = False
+    # It reads the very sets that the list test reads, so it can add no evidence and refuse nothing.
+    is_lookup: bool = False
     # Whether it may know genes that the library lacks.
     extends_sets: bool = False
     # Rounds to draw at once, when the settings leave it open. Above 1 for a slow oracle.
@@ -110,5 +112,5 @@ class Oracle(Protocol):
     def forward(self, queries: Sequence[Query], stop: Event) -> list[Answer]: ...
 
     def reverse(self, pathways: Sequence[Pathway], size: int, stop: Event) -> list[ReverseAnswer]:
-        """Up to `size` genes for each pathway. It must never see the user's genes: check 3 rests on that."""
+        """Up to `size` genes for each pathway. The list test rests on its never seeing the user's genes."""
         ...

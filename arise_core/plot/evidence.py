@@ -10,7 +10,6 @@ from arise_core.plot.live_figure import percent
 from arise_core.plot.style import STATUS_COLOURS
 from arise_core.results.explanation import Explanation
 from arise_core.results.run import Run
-from arise_core.stats.list_check import ListNull
 from arise_core.stats.p_text import equals_p
 
 _HEIGHT = 250
@@ -83,23 +82,9 @@ def answer_null(run: Run, explanation: Explanation, dark: bool = False) -> go.Fi
 
 
 def list_null(run: Run, pathway: str, dark: bool = False) -> go.Figure:
-    chances, observed, weighted = list_distribution(run, pathway)
+    chances, observed, weighted = run.explain(pathway).list_null
     title = "Its genes in the list" + (", weighted by rank" if weighted else "")
     return _null(run, chances, observed, title, "Your list", dark)
-
-
-def list_distribution(run: Run, pathway: str) -> tuple[NDArray[np.float64], int, bool]:
-    """Check 3 on the pathway's best side: each score's chance, the score seen, and whether ranks count."""
-    study, tally = run.study, run.tally
-    number = study.family.index[pathway]
-    extended = tally.p_extended[number] < study.list_check.p[number]
-    members = (tally.members if extended else study.family.members)[number]
-    side = study.sides[tally.side[number]]
-    scores = np.arange(int(np.sort(side.weights)[::-1][: len(members)].sum()) + 1)
-    # Not the side's own null, whose table the loop's thread may be growing.
-    tails = ListNull(side.weights, side.background).p_values(scores, np.full(len(scores), len(members)))
-    chances = np.maximum(-np.diff(tails, append=0.0), 0.0)
-    return chances, int(side.gene_weights[members].sum()), bool(side.weights.max() > 1)
 
 
 def robustness(run: Run, explanation: Explanation, dark: bool = False) -> go.Figure:

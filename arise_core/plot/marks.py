@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from arise_core.plot.layout import ink, label, styled
 from arise_core.plot.style import STATUS_LABELS, direction_label
 from arise_core.results.run import Run
-from arise_core.stats.list_check import SMALLEST_P
+from arise_core.stats.matched_null import SMALLEST_P
 from arise_core.stats.p_text import equals_p
 from arise_core.text.findings import figure_stamp
 

@@ -46,6 +46,8 @@ class Habits:
 
 
 def measure_habits(study: Study, rounds: Sequence[Round]) -> Habits:
+    # Themes are offered a few at a time, which says little about the oracle.
+    rounds = [played for played in rounds if played.part == "library"]
     decoys = [played.answer.named for played in rounds if played.kind == "decoy" and not played.failed]
     queries = [played.answer.named for played in rounds if played.is_trial]
     named = Counter(found.pathway for answer in decoys for found in answer)
@@ -64,7 +66,7 @@ def _follows_the_genes(study: Study, rounds: Sequence[Round], named_for_decoys: 
     aimed = [
         played for played in rounds if played.is_trial and played.arm and played.arm not in named_for_decoys
     ]
-    offered = len(study.family)
+    offered = study.library_size
     if offered > OFFERED_WHOLE:
         offered = min(offered, study.settings.shortlist_size)
     guessing = [min(len(played.answer.named) / offered, 1.0) for played in aimed]

@@ -1,8 +1,10 @@
-"""Check 2: an interval for how often a pathway is named, allowing for answers that may be wrong."""
+"""An interval for how often a pathway is named, allowing for answers that may be wrong."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import betaincinv
+
+from arise_core.stats.poisson_binomial import distribution
 
 _FIRST_DRAWS = 512
 _MOST_DRAWS = 8192
@@ -19,12 +21,18 @@ def clopper_pearson(
     return np.where(fewest > 0, low, 0.0), np.where(most < trials, high, 1.0)
 
 
-def thinned_hits(confidences: ArrayLike, rng: np.random.Generator, level: float = 0.95) -> tuple[int, int]:
+def exact_thinned_hits(confidences: ArrayLike, level: float = 0.95) -> tuple[int, int]:
     """The fewest and the most hits that are plausibly true, when each is true with its confidence.
 
-    Clopper-Pearson bounds rise with the count, so the tails of the simulated bounds are the bounds at these
-    two counts. The draws double until Monte Carlo error can move neither.
+    Clopper-Pearson bounds rise with the count, so the tails of the bounds are the bounds at these two counts.
     """
+    cdf, side = np.cumsum(distribution(confidences)), (1 - level) / 2
+    fewest, most = np.searchsorted(cdf[:-1], [side, 1 - side])
+    return int(fewest), int(most)
+
+
+def thinned_hits(confidences: ArrayLike, rng: np.random.Generator, level: float = 0.95) -> tuple[int, int]:
+    """The same by Monte Carlo, as published. The draws double until their error should move neither count."""
     confidences = np.asarray(confidences, dtype=float)
     side = (1 - level) / 2
     cuts = np.array([side, 1 - side])

@@ -1,9 +1,9 @@
-"""Check 1: was a pathway named more often than chance, when the chance differs from round to round?"""
+"""The naming test: was a pathway named more often than chance, which differs from round to round?"""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from arise_core.stats.list_check import SMALLEST_P
+from arise_core.stats.matched_null import SMALLEST_P
 
 
 def running_tail(chances: ArrayLike, hits: int) -> NDArray[np.float64]:

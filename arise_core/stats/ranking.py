@@ -1,11 +1,31 @@
-"""A score over the whole ranking, and the allowance for genes that are not independent."""
+"""Weights and scores from a ranking, and the allowance for genes that are not independent."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 from scipy.special import ndtr, ndtri
 
-from arise_core.stats.list_check import middle_positions
+RANK_WEIGHTS = (5, 4, 3, 2, 1)
+HEAVIEST = 7
+
+
+def middle_positions(ranks: ArrayLike) -> NDArray[np.float64]:
+    """How far down the ranking each gene is, between 0 and 1. Ties share the middle of their stretch."""
+    _, group, sizes = np.unique(np.asarray(ranks), return_inverse=True, return_counts=True)
+    return ((np.cumsum(sizes) - sizes / 2) / len(group))[group]
+
+
+def rank_weights(ranks: ArrayLike) -> NDArray[np.int64]:
+    """5 for the strongest fifth of the genes down to 1 for the weakest, or all 1 when all are tied."""
+    middle = middle_positions(ranks)
+    if (middle == 0.5).all():
+        return np.ones(len(middle), dtype=np.int64)
+    return np.array(RANK_WEIGHTS)[(middle * len(RANK_WEIGHTS)).astype(int)]
+
+
+def halving_weights(ranks: ArrayLike) -> NDArray[np.int64]:
+    """1 for the weaker half of the genes, 2 for the next quarter, and so on up to 7. Ties weigh alike."""
+    return np.minimum(np.ceil(-np.log2(middle_positions(ranks))), HEAVIEST).astype(np.int64)
 
 
 def ranking_scores(ranks: ArrayLike, sets: csr_array, discount: float = 0.0) -> NDArray[np.float64]:

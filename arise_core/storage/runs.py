@@ -1,230 +1,224 @@
-"""The saved-run format: JSON that holds the inputs, the gene sets as tested, and every round.
+"""A run's saved form: JSON with the inputs, the gene sets as tested, every round and the verdicts.
 
-It needs nothing else to open, so a run shows the same numbers after the libraries change.
+It needs nothing else to open, so a run shows the same numbers after the libraries or the method change.
 """
 
-import dataclasses
+import os
 from collections.abc import Iterable, Sequence
+from dataclasses import fields
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, NonNegativeInt, TypeAdapter
 
 from arise_core.documents import parse_document, read_file, write_file
-from arise_core.enrichment.sides import ListCheck, Side
+from arise_core.enrichment.list_test import BestSides, ListTest
+from arise_core.enrichment.sides import Side
 from arise_core.genesets.family import Family
 from arise_core.genesets.priors import FamilyPriors
-from arise_core.inputs.gene_list import GENE_COLUMNS, GeneList
-from arise_core.loop.record import Round
+from arise_core.inputs.gene_list import GeneList
+from arise_core.loop.record import Round, Themes
 from arise_core.loop.study import LibraryInfo, Study
-from arise_core.oracles.protocol import OracleInfo
+from arise_core.oracles.protocol import OracleInfo, Usage
 from arise_core.results.run import Run
+from arise_core.results.verdicts import Verdicts
 from arise_core.settings import Settings
+from arise_core.storage import format_2, regulators
+from arise_core.storage.consistency import check_run
 
-FORMAT = "arise-run"
-FORMAT_VERSION = 1
-Probability = Annotated[float, Field(ge=0, le=1)]
-# JSON has no NaN or infinity: a missing value is null, and an infinite one is text.
-Number = float | Literal["inf", "-inf"] | None
-_MEASURES = ("log2fc", "statistic", "p", "padj")
+FORMAT, FORMAT_VERSION = "arise-run", 2
+_MEASURES = ("log2fc", "statistic", "p", "padj", "expression")
 
 
-class _GeneTable(BaseModel):
-    gene: list[str]
-    id: list[str]
-    log2fc: list[Number]
-    statistic: list[Number]
-    p: list[Number]
-    padj: list[Number]
-    rank: list[int | float]
-    direction: list[Literal["up", "down", "none"]]
-    chosen: list[bool]
+def save_run(run: Run, path: str | os.PathLike[str]) -> None:
+    """Write a run to one JSON file, which `load_run` and the dashboard open. It never holds a key.
+
+    Parameters
+    ----------
+    run
+        A run, finished or not.
+    path
+        The file to write. One that exists is replaced.
+
+    Examples
+    --------
+    >>> save_run(run, "run.json")
+    """
+    write_file(Path(path), dump_run(run))
 
 
-class _Side(BaseModel):
-    name: Literal["up", "down", "both", "all"]
-    genes: list[NonNegativeInt] = Field(min_length=1)
-    weights: list[Annotated[int, Field(ge=1, le=20)]]
+def load_run(path: str | os.PathLike[str]) -> Run:
+    """Open a run that this version of ARISE or an earlier one saved.
 
+    Parameters
+    ----------
+    path
+        A `run.json`, plain or gzipped.
 
-class _Pathway(BaseModel):
-    id: str
-    name: str
-    url: str = Field(pattern=r"^(https?://.*)?$")
-    genes: list[NonNegativeInt]
-    p_library: Probability
-    side: NonNegativeInt
-    p_classical: Probability | None
-    base_rate: Probability
-    correlation: NonNegativeFloat
-    corpus_tables: list[NonNegativeInt]
-    corpus_counts: dict[NonNegativeInt, NonNegativeFloat]
-
-
-class _SavedRun(BaseModel):
-    model_config = ConfigDict(allow_inf_nan=False)
-
-    format: str = FORMAT
-    format_version: int = FORMAT_VERSION
-    versions: dict[str, str]
-    settings: Settings
-    oracle: OracleInfo
-    oracle_settings: dict[str, Any]
-    library: LibraryInfo
-    corpus_title: str
-    corpus_size: int = Field(ge=0, le=10**6)
-    gene_list: dict[str, Any]
-    gene_table: _GeneTable
-    sides: list[_Side] = Field(min_length=1)
-    pathways: list[_Pathway] = Field(min_length=1)
-    rounds: list[Round]
+    Examples
+    --------
+    >>> load_run("out/run.json").calls
+    """
+    return parse_run(read_file(Path(path)), Path(path).name)
 
 
 def dump_run(run: Run) -> bytes:
     study = run.study
     family, table = study.family, study.genes.table
-    columns = {name: table[name].tolist() for name in GENE_COLUMNS}
-    pathways = [
-        _Pathway(
-            id=family.ids[number],
-            name=family.names[number],
-            url=family.urls[number],
-            genes=family.members[number].tolist(),
-            p_library=study.list_check.p[number],
-            side=int(study.list_check.side[number]),
-            p_classical=None if np.isnan(study.classical_p[number]) else study.classical_p[number],
-            base_rate=study.base_rates[number],
-            correlation=study.correlations[number],
-            corpus_tables=study.priors.occurrences[number].tolist(),
-            corpus_counts=study.priors.gene_counts.get(number, {}),
-        )
-        for number in range(len(family))
-    ]
-    saved = _SavedRun(
-        versions=study.versions,
-        settings=study.settings,
-        oracle=study.oracle,
-        oracle_settings=study.oracle_settings,
-        library=study.library,
-        corpus_title=study.priors.title,
-        corpus_size=study.priors.tables,
-        gene_list={name: getattr(study.genes, name) for name in _gene_list_fields()},
-        gene_table=_GeneTable(**columns | {name: _numbers(columns[name]) for name in _MEASURES}),
-        sides=[_Side(name=s.name, genes=s.genes.tolist(), weights=s.weights.tolist()) for s in study.sides],
-        pathways=pathways,
-        rounds=list(run.rounds),
+    columns = {name: table[name].tolist() for name in format_2.GeneTable.model_fields if name in table}
+    columns |= {name: _numbers(columns[name]) for name in _MEASURES if name in columns}
+    of_pathways = {
+        "id": family.ids,
+        "name": family.names,
+        "url": family.urls,
+        "library": family.libraries,
+        "genes": [genes.tolist() for genes in family.members],
+        "p_library": study.evidence.p.tolist(),
+        "q_library": study.q_library.tolist(),
+        "side": study.evidence.side.tolist(),
+        "p_classical": _numbers(study.classical_p.tolist()),
+        "base_rate": study.base_rates.tolist(),
+        "correlation": study.correlations.tolist(),
+        "corpus_tables": [tables.tolist() for tables in study.priors.occurrences],
+        "corpus_counts": [study.priors.gene_counts.get(number, {}) for number in range(len(family))],
+    }
+    content = {
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "versions": study.versions,
+        "settings": study.settings.model_dump(mode="json"),
+        "oracle": study.oracle.model_dump(),
+        "oracle_settings": study.oracle_settings,
+        "library": study.library.model_dump(),
+        "corpus_title": study.priors.title,
+        "corpus_size": study.priors.tables,
+        "gene_list": {f.name: getattr(study.genes, f.name) for f in fields(GeneList) if f.name != "table"},
+        "gene_table": columns | {"stratum": study.list_test.strata.tolist()},
+        "sides": [
+            {"name": s.name, "genes": s.genes.tolist(), "weights": s.weights.tolist()} for s in study.sides
+        ],
+        "pathways": [
+            dict(zip(of_pathways, row, strict=True)) for row in zip(*of_pathways.values(), strict=True)
+        ],
+        "themes": study.themes and study.themes.model_dump(),
+        "regulators": study.regulators and regulators.to_saved(study.regulators),
+        "rounds": [played.model_dump() for played in run.rounds],
+        **dict(latest_of(run, with_verdicts=True)),
+    }
+    return format_2.Run.model_validate(content).model_dump_json().encode()
+
+
+def dump_round(played: Round) -> bytes:
+    return format_2.Round.model_validate(played.model_dump()).model_dump_json().encode()
+
+
+def latest_of(run: Run, *, with_verdicts: bool) -> format_2.Latest:
+    latest: dict[str, Any] = {"bill": run.bill and run.bill.model_dump()}
+    if with_verdicts:
+        verdicts, ids = run.verdicts, run.study.family.ids
+        order = verdicts.order
+        latest["verdicts"] = {
+            "rounds": verdicts.rounds,
+            "pathway": [ids[pathway] for pathway in order],
+            "status": verdicts.status[order].tolist(),
+            "covered_by": [ids[call] if call >= 0 else None for call in verdicts.covered_by[order]],
+            "direction": verdicts.direction[order].tolist(),
+            "p_added": _numbers(verdicts.p_added[order].tolist()),
+            "rank_score": _numbers(verdicts.rank_score[order].tolist()),
+        }
+    return format_2.Latest.model_validate(latest)
+
+
+def parse_run(
+    data: bytes, name: str, later_rounds: Sequence[format_2.Round] = (), latest: format_2.Latest | None = None
+) -> Run:
+    """`later_rounds` and `latest` were saved after the file was written, and are checked like its own."""
+
+    def check(saved: format_2.Run) -> None:
+        # A crash just after the file was rewritten leaves later rounds that it already holds.
+        saved.rounds += [played for played in later_rounds if played.number > len(saved.rounds)]
+        if latest:
+            saved.bill, saved.verdicts = latest.bill or saved.bill, latest.verdicts or saved.verdicts
+        check_run(saved)
+
+    migrations = {1: format_2.from_format_1}
+    saved = parse_document(
+        data, name, format_2.Run, kind=FORMAT, version=FORMAT_VERSION, check=check, migrations=migrations
     )
-    return saved.model_dump_json().encode()
-
-
-def parse_run(data: bytes, name: str, later_rounds: Sequence[Round] = ()) -> Run:
-    """`later_rounds` were played after the file was written, and are checked like its own."""
-
-    def check(saved: _SavedRun) -> None:
-        saved.rounds += later_rounds
-        _check_inputs(saved)
-        _check_rounds(saved)
-
-    saved = parse_document(data, name, _SavedRun, kind=FORMAT, version=FORMAT_VERSION, check=check)
-    return Run(_study(saved), tuple(saved.rounds))
-
-
-def save_run(run: Run, path: str | Path) -> None:
-    write_file(Path(path), dump_run(run))
-
-
-def load_run(path: str | Path) -> Run:
-    return parse_run(read_file(Path(path)), Path(path).name)
+    study = _study(saved)
+    rounds = tuple(Round.model_validate(played.model_dump()) for played in saved.rounds)
+    bill = Usage(**saved.bill.model_dump()) if saved.bill else None
+    run = Run(study, rounds, bill)
+    verdicts = _verdicts(saved.verdicts, study.family) if saved.verdicts else None
+    return Run(study, rounds, bill, verdicts) if verdicts and _agree(verdicts, run) else run
 
 
 def _numbers(values: Iterable[float]) -> list[Any]:
     return [None if value != value else str(value) if abs(value) == np.inf else value for value in values]
 
 
-def _gene_list_fields() -> dict[str, Any]:
-    return {field.name: field.type for field in dataclasses.fields(GeneList) if field.name != "table"}
+def _agree(verdicts: Verdicts, run: Run) -> bool:
+    """A verdict that the rounds do not bear out could not be explained."""
+    return bool((verdicts.status == run.tally.status).all())
 
 
-def _study(saved: _SavedRun) -> Study:
-    columns = dict(saved.gene_table)
-    columns |= {name: np.array(columns[name], dtype=object).astype(float) for name in _MEASURES}
-    pathways, background = saved.pathways, len(saved.gene_table.gene)
+def _verdicts(saved: format_2.Verdicts, family: Family) -> Verdicts:
+    order = np.array([family.index[pathway] for pathway in saved.pathway], dtype=np.intp)
+    by_position = np.argsort(order)
+    return Verdicts(
+        rounds=saved.rounds,
+        order=order,
+        status=np.array(saved.status, dtype=str)[by_position],
+        covered_by=np.array([family.index[call] if call else -1 for call in saved.covered_by], dtype=np.intp)[
+            by_position
+        ],
+        direction=np.array(saved.direction, dtype=str)[by_position],
+        p_added=np.array(saved.p_added, dtype=float)[by_position],
+        rank_score=np.array(saved.rank_score, dtype=float)[by_position],
+    )
+
+
+def _study(saved: format_2.Run) -> Study:
+    columns = {name: column for name, column in saved.gene_table if column is not None}
+    columns |= {
+        name: np.array(columns[name], dtype=object).astype(float) for name in _MEASURES if name in columns
+    }
+    strata = np.array(columns.pop("stratum"), dtype=np.intp)
+
+    def each(name: str) -> tuple[Any, ...]:
+        return tuple(getattr(pathway, name) for pathway in saved.pathways)
+
+    sides = tuple(Side(s.name, np.array(s.genes), np.array(s.weights), len(strata)) for s in saved.sides)
     return Study(
-        genes=GeneList(pd.DataFrame(columns), **saved.gene_list),
-        library=saved.library,
+        genes=GeneList(
+            pd.DataFrame(columns), **{k: v for k, v in saved.gene_list if k in GeneList.__dataclass_fields__}
+        ),
+        library=LibraryInfo(**saved.library.model_dump()),
         family=Family(
             genes=tuple(saved.gene_table.gene),
-            ids=tuple(pathway.id for pathway in pathways),
-            names=tuple(pathway.name for pathway in pathways),
-            urls=tuple(pathway.url for pathway in pathways),
-            members=tuple(np.array(pathway.genes, dtype=np.intp) for pathway in pathways),
+            ids=each("id"),
+            names=each("name"),
+            urls=each("url"),
+            members=tuple(np.array(genes, dtype=np.intp) for genes in each("genes")),
+            libraries=each("library"),
         ),
         priors=FamilyPriors(
             title=saved.corpus_title,
             tables=saved.corpus_size,
-            occurrences=tuple(np.array(pathway.corpus_tables, dtype=np.intp) for pathway in pathways),
-            gene_counts={
-                n: pathway.corpus_counts for n, pathway in enumerate(pathways) if pathway.corpus_counts
-            },
+            occurrences=tuple(np.array(tables, dtype=np.intp) for tables in each("corpus_tables")),
+            gene_counts={number: counts for number, counts in enumerate(each("corpus_counts")) if counts},
         ),
-        settings=saved.settings,
-        oracle=saved.oracle,
+        settings=Settings.model_validate(saved.settings),
+        oracle=OracleInfo(**saved.oracle.model_dump()),
         oracle_settings=saved.oracle_settings,
-        sides=tuple(Side(s.name, np.array(s.genes), np.array(s.weights), background) for s in saved.sides),
-        list_check=ListCheck(
-            np.array([pathway.p_library for pathway in pathways]),
-            np.array([pathway.side for pathway in pathways]),
-        ),
-        classical_p=np.array([pathway.p_classical for pathway in pathways], dtype=float),
-        base_rates=np.array([pathway.base_rate for pathway in pathways]),
-        correlations=np.array([pathway.correlation for pathway in pathways]),
+        list_test=ListTest.of(sides, strata),
+        evidence=BestSides(np.array(each("p_library"), dtype=float), np.array(each("side"), dtype=np.intp)),
+        q_library=np.array(each("q_library"), dtype=float),
+        classical_p=np.array(each("p_classical"), dtype=float),
+        base_rates=np.array(each("base_rate"), dtype=float),
+        correlations=np.array(each("correlation"), dtype=float),
         versions=saved.versions,
+        themes=Themes(**saved.themes.model_dump()) if saved.themes else None,
+        regulators=regulators.from_saved(saved.regulators) if saved.regulators else None,
     )
-
-
-def _require(condition: bool, fault: str) -> None:
-    if not condition:
-        raise ValueError(fault)
-
-
-def _check_inputs(saved: _SavedRun) -> None:
-    types = _gene_list_fields()
-    _require(saved.gene_list.keys() <= types.keys(), "the gene list has an unknown field")
-    saved.gene_list = {
-        name: TypeAdapter(types[name]).validate_python(v) for name, v in saved.gene_list.items()
-    }
-    genes = len(saved.gene_table.gene)
-    _require(all(len(column) == genes for _, column in saved.gene_table), "the gene table is ragged")
-    for side in saved.sides:
-        _require(max(side.genes) < genes and len(side.genes) == len(side.weights), "the gene list is broken")
-    _require(len({pathway.id for pathway in saved.pathways}) == len(saved.pathways), "a pathway is repeated")
-    for pathway in saved.pathways:
-        fits = max([-1, *pathway.genes, *pathway.corpus_counts]) < genes and pathway.side < len(saved.sides)
-        _require(fits and max([-1, *pathway.corpus_tables]) < saved.corpus_size, "a gene set is broken")
-
-
-def _check_rounds(saved: _SavedRun) -> None:
-    known = {None, *(pathway.id for pathway in saved.pathways)}
-    sides = {None, *(side.name for side in saved.sides)}
-    for number, played in enumerate(saved.rounds, start=1):
-        _require(played.number == number, f"round {number} is missing")
-        answers = [played.answer, *(copy.answer for copy in played.counterfactuals)]
-        parts = [*played.hits, *played.reverse, *played.changes, *(n for a in answers for n in a.named)]
-        mentioned = {played.arm, *played.confirmed, *played.doubted}
-        mentioned.update(vars(part)["pathway"] for part in parts)
-        mentioned.update(change.covered_by for change in played.changes)
-        mentioned.update(copy.neighbour for copy in played.counterfactuals)
-        if played.advice:
-            mentioned.update(played.advice.graph, played.advice.noise, played.advice.dominating)
-        used_sides = {played.side, *(new.extension.side for new in played.reverse if new.extension)}
-        raised = played.chances.pathways
-        _require(
-            mentioned <= known
-            and used_sides <= sides
-            and len(raised) == len(played.chances.rates)
-            and all(0 <= pathway < len(saved.pathways) for pathway in raised)
-            and all((change.status == "covered") == bool(change.covered_by) for change in played.changes),
-            f"round {number} does not fit the run's pathways",
-        )

@@ -1,7 +1,8 @@
 """Runs on disk, saved as they go.
 
 Each run has a folder: `start.json.gz` is the run as it was added, `rounds.jsonl` gains a line for each later
-round, `summary.json` is what a list of runs shows, and `name.txt` holds the name that the user gave it.
+round, `latest.json` holds the bill and the final verdicts, `summary.json` is what a list of runs shows,
+and `name.txt` holds the name that the user gave it.
 """
 
 import gzip
@@ -23,12 +24,12 @@ from arise_core.errors import AriseError, InputError
 # The engine is imported on first use: the first page lists runs, and must not wait for SciPy.
 if TYPE_CHECKING:
     from arise_core.inputs import GeneList
-    from arise_core.loop.record import Round
     from arise_core.results.run import Run
+    from arise_core.storage import format_2
 
 _RUN_ID = re.compile(r"[0-9a-f]{16}")
 _START, _ROUNDS, _SUMMARY = "start.json.gz", "rounds.jsonl", "summary.json"
-_NAME, _LOCK, _DELETED = "name.txt", "lock", "deleted"
+_LATEST, _NAME, _LOCK, _DELETED = "latest.json", "name.txt", "lock", "deleted"
 _LOCK_SECONDS = 10
 UNDO_SECONDS = 3600
 LONGEST_NAME = 80
@@ -81,12 +82,12 @@ class RunLog:
             ) from None
 
     def _write(self, run: "Run") -> None:
-        from arise_core.storage.runs import dump_run
+        from arise_core.storage.runs import dump_round, dump_run, latest_of
 
         start, rounds = self._folder / _START, self._folder / _ROUNDS
         if self._saved and start.exists():
             new = run.rounds[len(self._saved.rounds) :]
-            lines = b"".join(played.model_dump_json().encode() + b"\n" for played in new)
+            lines = b"".join(dump_round(played) + b"\n" for played in new)
             with rounds.open("a+b") as file:
                 self._require_current(file, lines)
                 if _continues(run, self._saved):
@@ -94,7 +95,11 @@ class RunLog:
                     file.write(lines)
                     file.flush()
                     self._saved, self._size = run, self._size + len(lines)
+                    if run.bill or run.finished:
+                        latest = latest_of(run, with_verdicts=run.finished)
+                        write_file(self._folder / _LATEST, latest.model_dump_json().encode())
                     return
+        (self._folder / _LATEST).unlink(missing_ok=True)
         write_file(start, gzip.compress(dump_run(run), compresslevel=1))
         self._saved, self._size, self._start = run, 0, _identity(start)
         rounds.unlink(missing_ok=True)
@@ -112,6 +117,8 @@ class RunLog:
 
 
 class RunStore:
+    first_file, summary_type = _START, Summary
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
@@ -135,38 +142,37 @@ class RunStore:
             # A newer version's rounds look damaged. Its start file says which it is.
             parse_run(start, "This run")
             raise
-        try:
-            run = parse_run(start, "This run", later)
-        except InputError:
-            # A crash just after the start was rewritten leaves lines that it already holds.
-            held = len(parse_run(start, "This run").rounds)
-            run = parse_run(start, "This run", [played for played in later if played.number > held])
+        run = parse_run(start, "This run", later, _read_latest(folder))
         return run, RunLog(folder, run, size, identity)
 
     def summaries(self) -> list[Summary]:
         """The most recently saved first."""
         self._forget_deleted()
         found = []
-        for start in self.folder.glob(f"*/{_START}"):
+        for start in self.folder.glob(f"*/{self.first_file}"):
             if not _RUN_ID.fullmatch(run_id := start.parent.name):
                 continue
             try:
-                summary = Summary.model_validate_json((start.parent / _SUMMARY).read_bytes())
+                summary = self.summary_type.model_validate_json((start.parent / _SUMMARY).read_bytes())
                 found.append(summary.model_copy(update={"id": run_id, "name": self.name(run_id)}))
             except (OSError, ValueError):
                 with suppress(OSError):
-                    found.append(Summary(id=run_id, saved=start.stat().st_mtime))
+                    found.append(self.summary_type(id=run_id, saved=start.stat().st_mtime))
         return sorted(found, key=lambda summary: -summary.saved)
+
+    def has(self, run_id: str) -> bool:
+        return (self._folder_of(run_id) / self.first_file).exists()
 
     def name(self, run_id: str) -> str:
         path = self._folder_of(run_id) / _NAME
         return path.read_text("utf-8", "replace") if path.is_file() else ""
 
     def rename(self, run_id: str, name: str) -> None:
-        folder = self._folder_of(run_id)
-        if not (folder / _START).exists():
+        if not self.has(run_id):
             raise _no_such_run()
-        write_file(folder / _NAME, " ".join(name.split())[:LONGEST_NAME].encode(errors="replace"))
+        write_file(
+            self._folder_of(run_id) / _NAME, " ".join(name.split())[:LONGEST_NAME].encode(errors="replace")
+        )
 
     def delete(self, run_id: str) -> None:
         """`restore` can undo it for `UNDO_SECONDS`."""
@@ -217,16 +223,16 @@ def _identity(path: Path) -> object:
 
 
 def _continues(run: "Run", saved: "Run") -> bool:
-    """False once a run has new oracle settings, or was closed by rewriting its last round."""
-    return run.study is saved.study and run.at(len(saved.rounds)).rounds[-1:] == saved.rounds[-1:]
+    """False once a run has other inputs: new oracle settings, a higher limit, themes or regulators."""
+    return run.study is saved.study and run.rounds[: len(saved.rounds)][-1:] == saved.rounds[-1:]
 
 
 def _no_such_run() -> InputError:
     return InputError("There is no saved run at this address. It may have been deleted, or made elsewhere.")
 
 
-def _parse_rounds(lines: bytes) -> "list[Round]":
-    from arise_core.loop.record import Round
+def _parse_rounds(lines: bytes) -> "list[format_2.Round]":
+    from arise_core.storage.format_2 import Round
 
     rounds = []
     for number, line in enumerate(lines.splitlines(), start=1):
@@ -240,13 +246,24 @@ def _parse_rounds(lines: bytes) -> "list[Round]":
     return rounds
 
 
+def _read_latest(folder: Path) -> "format_2.Latest | None":
+    """Nothing is lost without it: the rounds give the verdicts, and a model's own journal the bill."""
+    from arise_core.storage.format_2 import Latest
+
+    try:
+        return Latest.model_validate_json(read_file(folder / _LATEST))
+    except ValueError:
+        return None
+
+
 def _summarise(run_id: str, run: "Run") -> Summary:
     statuses = {change.pathway: change.status for played in run.rounds for change in played.changes}
     genes = run.study.genes
     chosen = genes.table["direction"].to_numpy()[genes.table["chosen"].to_numpy(dtype=bool)].tolist()
     return Summary(
         id=run_id,
-        comparison=" against ".join(genes.conditions or ()),
+        comparison=" against ".join(genes.conditions or ())
+        or (f"up is {up}" if (up := genes.reading.get("Up means")) else ""),
         genes=len(chosen),
         up=chosen.count("up"),
         down=chosen.count("down"),

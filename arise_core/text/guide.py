@@ -50,6 +50,16 @@ COLUMNS = {
     "rank_score": "How high its genes stand in your whole table. It is no test. It orders the results "
     "where it is given: for a fully ranked table and a compact library. Elsewhere p_list does.",
     "url": "The pathway's page at its source.",
+    "library": "The library that it comes from.",
+    "side": "The part of your list on which it was tested: up, down, both, or all of a plain list.",
+    "side_overlap": "Its genes on that side: the count that q_list is about.",
+    "side_expected": "How many a random list of similar genes would hold.",
+    "p_added": "Its p-value once the other calls' genes are set aside. It is chosen after looking.",
+    "genes_added": "Its genes on that side that no other call there holds.",
+    "alternatives": "Pathways that fit nearly as well in this call's place.",
+    "enrichment_score": "The largest swing of its running sum, from -1 to 1. It describes, and is no test.",
+    "cause": "The reason, as a code.",
+    "note": "A caution, for a call that rests on one gene family.",
     "exploratory": "True when the genes were not chosen by significance.",
     "oracle": "What answered the queries.",
     "method": "arise, or paper for the method as published.",
@@ -131,7 +141,7 @@ def promises(run: Run) -> list[str]:
         "Like any gene-sampling test, check 3 treats genes as independent. Genes that are expressed "
         "together make it optimistic."
     )
-    if study.check_correlations.any():
+    if study.allowed_correlations.any():
         independence += " This run allows for part of that, as seen in published signatures."
     if run.exploratory:
         said.insert(1, "These genes were not chosen by significance, so that guarantee may not hold here.")

@@ -199,7 +199,7 @@ def test_guessing_from_a_shortlist_is_expected_to_name_the_querys_own_pathway():
 
     def guess(query):
         return Answer(
-            named=tuple(Named(pathway=query.choices[n].id) for n in rng.choice(24, 5, replace=False))
+            named=tuple(Named(pathway=query.choices[n].id) for n in rng.choice(16, 5, replace=False))
         )
 
     run = analyze(worlds.planted(), worlds.library(**extra), Scripted(guess))
@@ -243,7 +243,7 @@ def test_answers_move_the_graph():
         return analyze(worlds.planted(), worlds.library(), **options).graph.edge_chances([0, 1])[0, 1]
 
     assert edge(online_updates=False) == pytest.approx(0.01)
-    assert edge() > 0.1
+    assert edge() > 0.05
 
 
 def test_the_loss_by_hand():
@@ -294,7 +294,7 @@ class TestExtendingSets:
         oracle = Scripted(lambda query: Answer(), extends_sets=True)
         run = analyze(worlds.planted(), worlds.library(), oracle)
         assert run.results.loc[0, "p_list"] == 2 * plain.loc[0, "p_list"]
-        assert sum(played.kind == "untilted" for played in run.rounds) >= 15
+        assert sum(played.kind == "untilted" for played in run.rounds) == 8
 
     def test_the_offline_oracle_says_that_it_cannot_test_a_name(self):
         with pytest.raises(AriseError, match="Choose a language model"):

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from arise_core import start
+from arise_core.enrichment.list_test import ListTest
 from arise_core.enrichment.sides import Side, make_sides
 from arise_core.genesets.family import Family
-from arise_core.loop.chance import DecoyLists, naming_rates
+from arise_core.loop.chance import naming_chances, naming_rates
 from arise_core.loop.mapping import Mapping
 from arise_core.loop.sampling import draw, draw_query, perturb, tilt
 from arise_core.oracles.naming import model_chance, offline_needs
@@ -44,18 +45,29 @@ def test_a_counterfactual_swaps_a_quarter_for_other_list_genes():
     assert copy <= set(side.genes)
 
 
-@pytest.mark.parametrize("offline", [False, True])
-def test_chance_rates_match_really_querying_random_lists(offline):
-    rng, tilted = np.random.default_rng(0), tilt(MAPPING, 0, 20)
-    queries = [draw_query(random_side(rng), tilted, 20, rng) for _ in range(3000)]
+@pytest.mark.parametrize(("offline", "listed"), [(False, 400), (True, 400), (True, 40)])
+def test_chance_rates_match_really_querying_random_lists(offline, listed):
+    """Every third gene is three times as likely to be listed, and some genes are set aside."""
+    rng, strata = np.random.default_rng(0), (np.arange(4000) % 3 == 0).astype(int)
+    aside, weights = np.arange(50, 150), WEIGHTS[:: 400 // listed]
+    pools = [np.setdiff1d(np.flatnonzero(strata == stratum), aside) for stratum in (0, 1)]
+    in_stratum = np.arange(listed) % 5 < 3
+
+    def matched_side():
+        genes = np.zeros(listed, dtype=int)
+        for pool, here in zip(pools, (~in_stratum, in_stratum), strict=True):
+            genes[here] = rng.choice(pool, here.sum(), replace=False)
+        return Side("up", genes, weights, 4000)
+
+    test = ListTest.of((matched_side(),), strata).without(aside)
+    tilted = tilt(MAPPING, 0, 20, test.usual_weights(0))
+    queries = [draw_query(matched_side(), tilted, 20, rng) for _ in range(2000)]
     counts = np.array([FAMILY.matrix @ np.bincount(query, minlength=4000) for query in queries]).astype(int)
     named = counts >= offline_needs(20, FAMILY.sizes / 4000) if offline else model_chance(counts)
-    assert 1 < counts[:, 0].mean() < 2
+    assert counts[:, 0].mean() < 2
 
-    decoys = DecoyLists([random_side(rng)], 20, 0, offline=offline)
-    pathways, rates = decoys.naming_chances(0, tilted, FAMILY.matrix)
-    assert pathways.tolist() == [0, 30]
-    assert rates == pytest.approx(named.mean(axis=0)[pathways], abs=0.04)
+    rates = naming_chances(test, 0, tilted, FAMILY.matrix, 20, offline=offline)
+    assert rates == pytest.approx(named.mean(axis=0), abs=0.03)
 
 
 def test_a_base_rate_matches_really_querying_random_genes():

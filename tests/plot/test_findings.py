@@ -24,7 +24,7 @@ def test_the_summary_counts_calls_and_names_the_condition():
 def test_the_summary_names_the_leader_of_each_side():
     run = Run(small_runs.planted().study, small_runs.planted().rounds)
     five = run.results.head(5).assign(status="enriched", name=[*"ABCDE"], direction=["up"] * 4 + ["down"])
-    run.__dict__["results"] = five
+    run.__dict__["_table"] = five
     assert findings.summary(run).endswith("“A” and “B” (each higher in treated), and “E” (lower in treated).")
 
 

@@ -59,14 +59,14 @@ def test_the_map_fills_exactly_the_members_and_gives_each_pathway_a_turn():
 
 
 def test_a_plain_lists_null_is_hypergeometric():
-    chances, observed, weighted = evidence.list_distribution(small_runs.plain(), "NEAR")
+    chances, observed, weighted = small_runs.plain().explain("NEAR").list_null
     assert (observed, weighted) == (4, False)
     assert chances == pytest.approx(hypergeom.pmf(np.arange(31), 2000, 120, 30), abs=1e-9)
 
 
 @pytest.mark.parametrize(("make", "tests"), [(small_runs.planted, 3), (small_runs.extended, 6)])
 def test_the_drawn_tail_is_the_reported_p_value(make, tests):
-    chances, observed, _ = evidence.list_distribution(make(), "UP")
+    chances, observed, _ = make().explain("UP").list_null
     reported = make().explain("UP").row["p_list"]
     assert tests * chances[observed:].sum() == pytest.approx(reported, rel=1e-6, abs=0)
 

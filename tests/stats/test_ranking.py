@@ -6,7 +6,13 @@ from scipy import stats
 
 from arise_core.genesets.coexpression import correlations
 from arise_core.genesets.family import stack_rows
-from arise_core.stats.ranking import inflate, ranking_scores, variance_inflation
+from arise_core.stats.ranking import (
+    halving_weights,
+    inflate,
+    rank_weights,
+    ranking_scores,
+    variance_inflation,
+)
 
 
 def test_scores_over_every_possible_set_have_mean_zero_and_unit_variance():
@@ -48,3 +54,22 @@ def test_genes_that_enter_signatures_together_are_found_to_be_correlated():
     together, apart = correlations(sets, stack_rows(signatures, 5000).T.tocsr())
     assert together > 0.5
     assert apart < 0.01
+
+
+def test_fifths_get_weights_five_to_one():
+    assert rank_weights(range(1, 11)).tolist() == [5, 5, 4, 4, 3, 3, 2, 2, 1, 1]
+
+
+def test_each_halving_of_the_rank_adds_one_up_to_seven():
+    assert halving_weights(range(8)).tolist() == [4, 3, 2, 2, 1, 1, 1, 1]
+    assert np.bincount(halving_weights(range(1024))).tolist() == [0, 512, 256, 128, 64, 32, 16, 16]
+
+
+def test_ties_share_a_weight_wherever_they_stand():
+    assert rank_weights([9, 1, 1, 1, 1, 5, 6, 7, 8, 10]).tolist() == [1, 4, 4, 4, 4, 3, 3, 2, 2, 1]
+    assert halving_weights([9, 1, 1, 1, 1, 5, 6, 7, 8, 10]).tolist() == [1, 3, 3, 3, 3, 2, 1, 1, 1, 1]
+
+
+@pytest.mark.parametrize("weigh", [rank_weights, halving_weights])
+def test_a_plain_list_has_equal_weights(weigh):
+    assert weigh([1] * 7).tolist() == [1] * 7

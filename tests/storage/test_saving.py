@@ -52,7 +52,7 @@ def test_a_run_that_ended_at_its_budget_goes_on_as_if_it_had_had_more():
         (SAVED[: len(SAVED) // 2], "cut short"),
         (gzip.compress(SAVED)[:900], "cut short"),
         (b"[1, 2]", "not a saved ARISE run"),
-        (SAVED.replace(b'"format_version":1', b'"format_version":2'), "newer ARISE"),
+        (SAVED.replace(b'"format_version":2', b'"format_version":3'), "newer ARISE"),
         (SAVED.replace(b'"arm":"S1"', b'"arm":"S99"'), "does not fit"),
         (SAVED.replace(b'"url":""', b'"url":"javascript:alert(1)"'), "url"),
     ],

@@ -7,6 +7,7 @@ import pytest
 
 from arise_core.api import resume
 from arise_core.errors import InputError
+from arise_core.storage.runs import dump_round
 from arise_core.storage.store import RunStore, SaveError
 from tests.dashboard.tables import lasting_loop
 
@@ -55,7 +56,7 @@ def test_a_full_disk_is_a_message_and_the_next_save_catches_up(store, whole, mon
     real_open = Path.open
 
     def fill_up(path, *args, **options):
-        line = whole.rounds[2].model_dump_json().encode()
+        line = dump_round(whole.rounds[2])
         with real_open(path, "ab") as file:
             file.write(line + b"\n" + line[:30])
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -99,7 +100,7 @@ def test_a_folder_removed_in_mid_run_is_written_again(store, whole):
 
 
 def newer(start):
-    return gzip.compress(gzip.decompress(start).replace(b'"format_version":1', b'"format_version":99'))
+    return gzip.compress(gzip.decompress(start).replace(b'"format_version":2', b'"format_version":99'))
 
 
 @pytest.mark.parametrize(

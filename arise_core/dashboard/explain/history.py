@@ -25,7 +25,9 @@ def render(run: Run, explanation: Explanation) -> None:
         drawn = evidence.interval_history(run, explanation, dark)
         figure(run, drawn, "interval_history", "Check 2: the interval, round by round", pathway)
         _list_null(run, explanation)
-    if (last := explanation.history["round"].iloc[-1]) < run.tally.trials[-1]:
+    if (last := explanation.history["round"].iloc[-1]) < run.tally.trials_of(run.study.family.index[pathway])[
+        -1
+    ]:
         st.caption(f"Checks 1 and 2 both held at round {last}, and counting stopped there.")
 
 
@@ -35,5 +37,5 @@ def _list_null(run: Run, explanation: Explanation) -> None:
     pathway = explanation.row["pathway"]
     drawn = evidence.list_null(run, pathway, is_dark())
     figure(run, drawn, "list_null", "Check 3: how much of it a random list holds", pathway)
-    if run.study.check_correlations[run.study.family.index[pathway]]:
+    if run.study.allowed_correlations[run.study.family.index[pathway]]:
         st.caption("The bars assume independent genes. This run's p-value also allows for co-expression.")

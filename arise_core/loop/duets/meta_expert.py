@@ -11,9 +11,15 @@ class MetaExpert:
     """
 
     def __init__(
-        self, *, rate: float, share: float = 0.0, warm_up: int = 0, warm_up_weight: float = 0.5
+        self,
+        *,
+        rate: float,
+        share: float = 0.0,
+        first_weight: float = 0.5,
+        warm_up: int = 0,
+        warm_up_weight: float = 0.5,
     ) -> None:
-        self._log_ratio = 0.0
+        self._log_ratio = float(logit(min(max(first_weight, 1e-4), 1 - 1e-4)))
         self._rate = rate
         self._share = share
         self._warm_up = warm_up

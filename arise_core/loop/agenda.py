@@ -1,0 +1,145 @@
+"""What is selected to explain the list, and what is still worth asking the oracle about."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arise_core.enrichment.list_test import ListTest
+from arise_core.enrichment.selection import Selection, Significant, select
+from arise_core.loop.record import Part, StopReason
+from arise_core.loop.tally import Tally
+
+# A pathway this close to passing may pass once the oracle has extended it.
+_NEAR_MISS = 0.02
+# With no more untestable pathways than this, each gets its reverse pass at the start.
+FEW_NAMES = 60
+
+
+class Agenda:
+    """For one part of the family. It holds no state of its own: all of it follows from the tally."""
+
+    def __init__(self, tally: Tally, part: Part) -> None:
+        self.part = part
+        self._tally, self._study, self._settings = tally, tally.study, tally.study.settings
+        self._in_part = np.zeros(len(tally.sizes), dtype=bool)
+        self._in_part[tally.study.pathways(part)] = True
+        self._selected: tuple[bytes, Selection] = b"", Selection((), {})
+
+    @property
+    def selection(self) -> Selection:
+        """Made again whenever the oracle refuses a pathway or extends a significant one."""
+        tally, study = self._tally, self._study
+        rows = self._strongest_first(tally.significant & self._settings.list_check)
+        refused = rows[self.refused[rows]]
+        inputs = rows.tobytes() + tally.sizes[rows].tobytes() + refused.tobytes()
+        if not len(rows):
+            return Selection((), {})
+        if inputs != self._selected[0]:
+            is_first = not len(refused) and tally.sets is study.family.matrix
+            if not (selection := is_first and study.first_selections.get(self.part)):
+                significant = Significant(
+                    rows, tally.sets[rows], tally.side[rows], study.allowed_correlations[rows]
+                )
+                level = (
+                    study.level(self.part) / self._in_part.sum() / max(map(study.choices, rows), default=1)
+                )
+                selection = select(study.test(self.part), significant, level, refused.tolist())
+                if is_first:
+                    study.first_selections[self.part] = selection
+            self._selected = inputs, selection
+        return self._selected[1]
+
+    @property
+    def backed(self) -> NDArray[np.bool_]:
+        """A lookup backs whatever has had its plays: a refusal of its own sets would be the seed's doing."""
+        backed = (self._tally.plays_left <= 0) & self._study.offline & self._settings.list_check
+        backed[list(self._tally.confirmed_after)] = True
+        return backed
+
+    @property
+    def refused(self) -> NDArray[np.bool_]:
+        return (self._tally.plays_left <= 0) & ~self.backed
+
+    def undecided(self) -> NDArray[np.intp]:
+        """The selected pathways that wait for the oracle, strongest first."""
+        if not self._settings.list_check:
+            return self._strongest_first(self._tally.status == "open")
+        picked = np.array([pick.pathway for pick in self.selection.picks], dtype=np.intp)
+        return picked[~self.backed[picked]]
+
+    def alternatives(self) -> dict[int, int]:
+        """Those of the undecided pathways, each with the one that it would replace."""
+        backed, waiting = self.backed, self._tally.failed_plays < self._settings.patience
+        return {
+            other: pick.pathway
+            for pick in self.selection.picks
+            if not backed[pick.pathway] and waiting[pick.pathway]
+            for other in pick.alternatives
+            if not backed[other]
+        }
+
+    def candidates(self) -> NDArray[np.intp]:
+        """The pathways worth a query, strongest first."""
+        tally = self._tally
+        wanted = (
+            (tally.status == "not_enriched") & (self._tally.plays_left > 0) & (not self._settings.warm_start)
+        )
+        wanted[[*self.undecided(), *self.alternatives(), *self._near_misses()]] = True
+        # A query that keeps failing says nothing: the pathway stays open, and the run moves on.
+        return self._strongest_first(wanted & (tally.failed_plays < self._settings.patience))
+
+    def what_is_left(self, side: int) -> ListTest:
+        """The list and the background without the genes that the calls explain, if that leaves a list."""
+        calls = self._tally.calls_on(side, self.part) if self._settings.list_check else []
+        left = self._tally.without(calls, self.part)
+        return self._study.test(self.part) if left.aside[left.sides[side].genes].all() else left
+
+    def asked_at_once(self) -> list[int]:
+        """Bare names and small sets, which only a reverse pass can bring up to size, when they are few."""
+        if not self._study.extends(self.part):
+            return []
+        sizes = self._study.family.sizes
+        small = np.flatnonzero(self._in_part & (sizes < self._settings.min_set_size))
+        if len(small) > FEW_NAMES:
+            small = small[sizes[small] == 0]
+        return list(filter(self._tally.needs_reverse, small.tolist())) if len(small) <= FEW_NAMES else []
+
+    def untilted_rounds_due(self) -> int:
+        """Untilted queries find what the library cannot point to. Many unasked names need more of them."""
+        if not self._study.extends(self.part) or not self._in_part.any():
+            return 0
+        names = int((self._study.family.sizes[self._in_part] == 0).sum())
+        wanted = max(self._settings.untilted_rounds * (8 if names > FEW_NAMES else 1), int(names > 0))
+        return max(0, wanted - self._tally.answered[self.part, "untilted"])
+
+    def stop_reason(self) -> StopReason | None:
+        if not len(self.candidates()) and not self.untilted_rounds_due():
+            return "settled"
+        return "budget" if self._tally.rounds_in[self.part] >= self._settings.rounds else None
+
+    def _near_misses(self) -> list[int]:
+        """The few that fail the list test and that the oracle's genes might yet carry over it."""
+        tally, study = self._tally, self._study
+        if not study.extends(self.part):
+            return []
+        failed_alone = (study.q_library > self._settings.alpha) & (
+            study.family.sizes >= self._settings.min_set_size
+        )
+        allowance = self._settings.near_misses - sum(failed_alone[list(tally.reverse)])
+        near = (
+            ~tally.significant & ((study.evidence.p < _NEAR_MISS) | (tally.times_named > 0)) & self._in_part
+        )
+        near_misses = np.flatnonzero(near)[np.argsort(study.evidence.p[near], kind="stable")].tolist()
+        picks = [pick.pathway for pick in self.selection.picks]
+        unexplained, found = ~tally.without(picks, self.part).aside, []
+        for pathway in filter(tally.needs_reverse, near_misses):
+            if len(found) >= allowance:
+                break
+            weights = study.sides[tally.side[pathway]].gene_weights[tally.members[pathway]]
+            # A relative of a selected pathway would only be covered by it.
+            if 2 * weights @ unexplained[tally.members[pathway]] >= weights.sum():
+                found.append(pathway)
+        return found
+
+    def _strongest_first(self, wanted: NDArray[np.bool_]) -> NDArray[np.intp]:
+        order = self._tally.by_strength
+        return order[(wanted & self._in_part)[order]]
