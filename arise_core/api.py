@@ -30,6 +30,7 @@ from arise_core.oracles.protocol import Oracle
 from arise_core.results.run import Run
 from arise_core.settings import make_settings
 from arise_core.stepping import Loop
+from arise_core.storage.runs import load_run
 
 GeneSource = GeneList | pd.DataFrame | str | os.PathLike[str] | Iterable[str]
 _THEMES_ALONE = Library("themes", "Themes alone", "", ())
@@ -239,8 +240,30 @@ def regulators(
     return found.table
 
 
-def resume(run: Run, oracle: Oracle | None = None, *, api_key: str | None = None) -> Loop:
-    """Go on with a saved run. Without `oracle`, the one that it was started with is built again."""
+def resume(
+    run: Run | str | os.PathLike[str], oracle: Oracle | None = None, *, api_key: str | None = None
+) -> Loop:
+    """Go on with an unfinished run. It keeps its rounds, and ends as it would have.
+
+    Parameters
+    ----------
+    run
+        A run, or the path of a saved one.
+    oracle
+        An oracle object of your own. By default, the one that the run was started with is built again.
+    api_key
+        For a language model. A saved run never holds one.
+
+    Returns
+    -------
+    Loop
+        As from `start`.
+
+    Examples
+    --------
+    >>> run = resume("out/run.json").finish()
+    """
+    run = run if isinstance(run, Run) else load_run(run)
     study = run.study
     try:
         if oracle is None and study.oracle.name in PROVIDERS:

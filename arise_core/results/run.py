@@ -13,6 +13,7 @@ from arise_core.loop.record import Part, Round, Selected, StopReason
 from arise_core.loop.statuses import selected
 from arise_core.loop.study import Study
 from arise_core.loop.tally import Tally
+from arise_core.notebook import summary_html
 from arise_core.oracles.protocol import Usage
 from arise_core.results import coverage
 from arise_core.results.cautions import cautions
@@ -36,6 +37,18 @@ class Run:
         state = "finished" if self.finished else "unfinished"
         calls = len(self.tally.having("enriched"))
         return f"<Run on {self.study.genes.source!r}: {len(self.rounds)} rounds, {calls} enriched, {state}>"
+
+    def _repr_html_(self) -> str:
+        study, calls, found = self.study, self.calls, self.study.regulators
+        named = [f"{call.name} {found.activity(call) or ''}".strip() for call in found.calls] if found else []
+        state = "." if self.finished else ", unfinished."
+        lines = [
+            f"{study.library.title}. Oracle: {study.oracle.label}. {len(self.rounds):,} rounds{state}",
+            f"The calls hold {self.explained.genes:,} of the list's {self.explained.of:,} genes.",
+            f"Regulators: {', '.join(named) or 'none called'}." if found else "",
+        ]
+        title = f"{study.genes.source}: {len(calls):,} of {len(study.family):,} pathways enriched"
+        return summary_html(title, lines, calls[["name", "direction", "q_list", "genes"]], self.warnings)
 
     @property
     def results(self) -> pd.DataFrame:

@@ -12,6 +12,7 @@ hypergeometric test.
 """
 
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -80,10 +81,10 @@ class MatchedNull:
         unchanged, so adding those genes is one matrix product.
         """
         weights = np.flatnonzero(self._counts[:, 1:].any(axis=0))[::-1] + 1
-        tails = np.zeros((len(self._counts), 1, 2))
+        tails = np.zeros((len(self._counts), 1, 2 if len(weights) else highest + 1))
         tails[..., 0] = 1
         seen, excess = np.zeros((2, len(self._counts), 1, 1), dtype=np.int64)
-        for weight, lighter in zip(weights, [*weights[1:], 0], strict=True):
+        for weight, lighter in pairwise([*weights, 0]):
             total = seen + self._counts[:, weight, None, None]
             k = np.arange(min(most, total.max()) + 1)[:, None]
             tails = hypergeometric_pmf(np.arange(tails.shape[1]), total, seen, k) @ tails
