@@ -8,17 +8,19 @@ import shutil
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 
-from arise_core.genes.identifiers import Match
-
-TAXA = {"mouse": "10090", "rat": "10116"}
-DATABASE_IDS = {"mouse": "mgi", "rat": "rgd"}
+from arise_core.genes.identifiers import EXACT, Match
+from arise_core.genes.registry import HUMAN, SPECIES, Species
 
 
 def build(reference: Path, assets: Path) -> None:
     """Write `assets/genes` and `assets/examples` from the TSV and CSV files in `reference`."""
     genes = _read(reference / "genes.tsv.gz")
-    orthologs = _read(reference / "orthologs.tsv.gz")
+    orthologs = pd.concat(
+        [_read(reference / name) for name in ("orthologs.tsv.gz", "orthologs_more.tsv.gz")], ignore_index=True
+    )
     folder = assets / "genes"
     folder.mkdir(parents=True, exist_ok=True)
 
@@ -26,10 +28,12 @@ def build(reference: Path, assets: Path) -> None:
     _write(pd.DataFrame({"gene": coding.sort_values()}), folder / "protein_coding.parquet")
     human = _human_keys(genes)
     _write(human, folder / "human.parquet")
-    for species, taxon in TAXA.items():
-        pairs = _best_orthologs(orthologs[orthologs["taxon_id"] == taxon], human, set(coding))
-        database_ids = _keys(genes[DATABASE_IDS[species]], genes["symbol"], Match.DATABASE_ID)
-        _write(_rodent_keys(pairs, human, database_ids), folder / f"{species}.parquet")
+    for species in SPECIES.values():
+        if species.key != HUMAN:
+            pairs = _best_orthologs(
+                orthologs[orthologs["taxon_id"] == str(species.taxon)], human, set(coding)
+            )
+            _write(_ortholog_keys(species, pairs, human, genes), folder / f"{species.key}.parquet")
 
     (assets / "examples").mkdir(exist_ok=True)
     for example in (reference / "examples").glob("*.csv.gz"):
@@ -41,7 +45,16 @@ def _read(path: Path) -> pd.DataFrame:
 
 
 def _write(table: pd.DataFrame, path: Path) -> None:
-    table.to_parquet(path, index=False, compression="zstd", compression_level=15, use_dictionary=False)
+    """Sorted by gene, neighbours start alike, and Parquet's delta encoding stores only the rest."""
+    types = {"key": pa.string(), "gene": pa.string(), "match": pa.int8(), "distant": pa.bool_()}
+    pq.write_table(
+        pa.table({name: pa.array(table[name].tolist(), types[name]) for name in table}),
+        path,
+        compression="zstd",
+        compression_level=19,
+        use_dictionary=False,
+        column_encoding={"gene": "DELTA_BYTE_ARRAY"},
+    )
 
 
 def _keys(keys: pd.Series, genes: pd.Series, match: Match) -> pd.DataFrame:
@@ -88,6 +101,7 @@ def _best_orthologs(pairs: pd.DataFrame, human: pd.DataFrame, coding: set[str]) 
     pairs = pairs.assign(
         gene=gene.fillna(pairs["human_symbol"].str.upper().map(known)),
         support=pairs["support_n"].astype(int),
+        written=pairs["symbol"],
         symbol=pairs["symbol"].str.upper(),
     ).dropna(subset="gene")
     pairs["namesake"] = pairs["symbol"].map(known) == pairs["gene"]
@@ -97,16 +111,28 @@ def _best_orthologs(pairs: pd.DataFrame, human: pd.DataFrame, coding: set[str]) 
     return pairs.sort_values(["support", "namesake", "coding", "gene"], ascending=[False, False, False, True])
 
 
-def _rodent_keys(pairs: pd.DataFrame, human: pd.DataFrame, database_ids: pd.DataFrame) -> pd.DataFrame:
+def _ortholog_keys(
+    species: Species, pairs: pd.DataFrame, human: pd.DataFrame, genes: pd.DataFrame
+) -> pd.DataFrame:
     tiers = []
+    if species.is_case_sensitive:
+        # A short symbol, or one that differs from another only in case, must match in case too.
+        twins = pairs.groupby("symbol")["written"].transform("nunique") > 1
+        exact = (twins | (pairs["symbol"].str.len() <= 3)) & (pairs["symbol"] != "")
+        best = pairs[exact].drop_duplicates("written")
+        tiers.append(best.assign(key=EXACT + best["written"], match=int(Match.SYMBOL)))
+        pairs = pairs.assign(symbol=pairs["symbol"].mask(exact, ""))
     for column, match in [("symbol", Match.SYMBOL), ("ensembl", Match.ENSEMBL), ("entrez", Match.ENTREZ)]:
         best = pairs[pairs[column] != ""].drop_duplicates(column)
-        tier = _keys(best[column], best["gene"], match)
-        tiers.append(tier.assign(distant=best["distant"]))
-    # The ortholog table has one symbol for each rodent gene. Orthologs that share a name are renamed
-    # in step (Ctgf to Ccn2, as CTGF to CCN2), so the human gene's other official symbols apply too.
-    in_step = pairs.drop_duplicates("symbol").query("namesake")["gene"]
-    official = human[human["match"].isin([Match.SYMBOL, Match.PREVIOUS]) & human["gene"].isin(in_step)]
-    table = _settle([*tiers, database_ids, official.assign(match=int(Match.PREVIOUS))])
+        tiers.append(_keys(best[column], best["gene"], match).assign(distant=best["distant"]))
     found = pd.concat(tiers)
+    if species.database:
+        tiers.append(_keys(genes[species.database], genes["symbol"], Match.DATABASE_ID))
+    if species.symbols == "in step":
+        # The ortholog table has one symbol for each gene. Orthologs that share a name are renamed in
+        # step (Ctgf to Ccn2, as CTGF to CCN2), so the human gene's other official symbols apply too.
+        in_step = pairs.drop_duplicates("symbol").query("namesake")["gene"]
+        official = human[human["match"].isin([Match.SYMBOL, Match.PREVIOUS]) & human["gene"].isin(in_step)]
+        tiers.append(official.assign(match=int(Match.PREVIOUS)))
+    table = _settle(tiers)
     return table.assign(distant=table["key"].isin(found.loc[found["distant"], "key"]))

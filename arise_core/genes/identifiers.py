@@ -5,16 +5,19 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache
+from functools import cache, cached_property
+from itertools import repeat
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from arise_core.genes.excel_dates import symbols_behind_date
+from arise_core.genes.registry import HUMAN, SPECIES
 from arise_core.paths import ASSETS
 
-SPECIES = ("human", "mouse", "rat")
+# Starts a key that must match in case too.
+EXACT = "\t"
 
 
 class Match(IntEnum):
@@ -41,14 +44,19 @@ class Mapped:
     matches: np.ndarray
     weak: np.ndarray
 
-    @property
+    @cached_property
     def found(self) -> np.ndarray:
-        return self.genes != ""
+        return self.matches < Match.AMBIGUOUS
+
+    @property
+    def is_direct(self) -> np.ndarray:
+        """Found by the species' own current symbol or id."""
+        return self.matches <= Match.ENTREZ
 
 
 _ENSEMBL = re.compile(r"ENS[A-Z]*G\d{11}")
 # Most ids that are no key are Ensembl ids, clone names or predicted genes. They need no long search.
-_USUAL_MISS = re.compile(r"(ENS[A-Z]*G\d{11})(?:\.\d+)?|A[CLP]\d{6}\.\d+|RP\d+-\w+\.\d+|Gm\d+|\d\w+Rik")
+USUAL_MISS = re.compile(r"(ENS[A-Z]*G\d{11})(?:\.\d+)?|A[CLP]\d{6}\.\d+|RP\d+-\w+\.\d+|Gm\d+|\d\w+Rik")
 _SEVERAL_GENES = re.compile(r"\s*(?:///|[;,])\s*")
 _ONE_GENE_PARTS = re.compile(r"\s*(?://|[|()\[\]])\s*")
 _WRAPPED = re.compile(
@@ -56,6 +64,7 @@ _WRAPPED = re.compile(
     r"|(?:GENE ?ID|ENTREZ|NCBIGENE|HSA|MMU|RNO)[:_] ?(\d+)|LOC(\d+)"
     r"|(?:GENE[-:]|(?:GRCH3\d|HG\d\d|GRCM3\d|MM\d\d)[-_]+)(.+)"
     r"|(.+)(?:-MRNA|__CHR\w+)"  # NanoString, and CEL-Seq pipelines
+    rf"|(\w+)_(?:{'|'.join(SPECIES).upper()})"  # a UniProt entry name
     r"|.* GN=(\S+).*"  # a UniProt description
     r"|([A-Z]\d[A-Z\d]{3}\d(?:[A-Z][A-Z\d]{2}\d)?)[-.]\d+"  # a UniProt isoform
 )
@@ -63,6 +72,9 @@ _PAIR = re.compile(r"([^_:/ ]+)[_:/ ]([^_:/ ]+)")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[, ]\d{3})+")
 _NUMBERED_COPY = re.compile(r"([A-Z].+)\.\d{1,2}")
 _SITE = re.compile(r"(.+?)[_-]P?[STYK]\d+")
+# NCBI's names for the mitochondrial genes. Alone, COX1, COX2 and ND1 may be other genes.
+_MITOCHONDRIAL = {name: f"MT-{name}" for name in ("ND4L", "ATP6", "ATP8", *(f"ND{n}" for n in range(1, 7)))}
+_MITOCHONDRIAL |= {"COX1": "MT-CO1", "COX2": "MT-CO2", "COX3": "MT-CO3", "CYTB": "MT-CYB"}
 _DASHES = dict.fromkeys(map(ord, "‐‑‒–—−"), "-") | dict.fromkeys(map(ord, "\u200b\ufeff\u00ad"))
 
 
@@ -71,6 +83,11 @@ class GeneIndex:
 
     def __init__(self, species: str) -> None:
         table = _asset(species)
+        if species != HUMAN and SPECIES[species].symbols == "human":
+            # Its own keys come last, so that they win.
+            table = pa.concat_tables([_borrowed_symbols(), table])
+        self._is_case_sensitive = SPECIES[species].is_case_sensitive
+        self._has_date_symbols = SPECIES[species].symbols != "own"
         self._rows = dict(zip(table["key"].to_numpy().tolist(), range(len(table)), strict=True))
         self._genes = np.append(table["gene"].to_numpy(), np.array(["", ""], dtype=object))
         self._matches = np.append(table["match"].to_numpy(), [Match.AMBIGUOUS_DATE, Match.UNKNOWN])
@@ -81,22 +98,29 @@ class GeneIndex:
 
     def map(self, ids: Sequence[str]) -> Mapped:
         get = self._rows.get
-        rows = np.array([get(name.upper(), -1) for name in ids], dtype=np.intp)
+        rows = np.fromiter(map(get, map(str.upper, ids), repeat(-1)), np.intp, len(ids))
+        if self._is_case_sensitive:
+            rows = np.fromiter(map(get, (EXACT + name for name in ids), rows), np.intp, len(ids))
         dates = []
         for position in np.flatnonzero(rows < 0).tolist():
             name = ids[position]
-            if usual := _USUAL_MISS.fullmatch(name):
+            if usual := USUAL_MISS.fullmatch(name):
                 rows[position] = get(usual[1], -1)
                 continue
             row = self._find(_tidy(name))
-            if row < 0 and (symbols := symbols_behind_date(name)) is not None:
+            if row < 0 and self._has_date_symbols and (symbols := symbols_behind_date(name)) is not None:
                 row = get(symbols[0], -2) if len(symbols) == 1 else -2
                 if row >= 0:
                     dates.append(position)
             rows[position] = row
         matches = self._matches[rows]
         matches[dates] = Match.DATE
-        return Mapped(self._genes[rows], matches, self._weak[rows])
+        genes = self._genes[rows]
+        indirect = np.flatnonzero(matches >= Match.ALIAS).tolist()
+        named = [position for position in indirect if ids[position] in _MITOCHONDRIAL]
+        if named and len(_MITOCHONDRIAL.keys() & ids) >= 4:
+            genes[named], matches[named] = [_MITOCHONDRIAL[ids[n]] for n in named], Match.SYMBOL
+        return Mapped(genes, matches, self._weak[rows])
 
     def _find(self, key: str) -> int:
         """The row of an id that carries a version, a prefix or other ids with it."""
@@ -155,6 +179,14 @@ def _asset(name: str) -> pa.Table:
         return file.read(use_threads=False)
 
 
+def _borrowed_symbols() -> pa.Table:
+    """The human symbols, for a species that uses them. They rank as previous ones, below its own."""
+    human = _asset(HUMAN)
+    human = human.filter(np.isin(human["match"].to_numpy(), [Match.SYMBOL, Match.PREVIOUS]))
+    columns = {"match": np.full(len(human), Match.PREVIOUS, np.int8), "distant": np.zeros(len(human), bool)}
+    return pa.table({"key": human["key"], "gene": human["gene"], **columns})
+
+
 @cache
 def gene_index(species: str) -> GeneIndex:
     return GeneIndex(species)
@@ -162,7 +194,7 @@ def gene_index(species: str) -> GeneIndex:
 
 def current_symbols(names: Sequence[str]) -> list[str | None]:
     """The current symbol of each human gene id, or None where it is unknown or ambiguous."""
-    return [gene or None for gene in gene_index("human").map(list(names)).genes.tolist()]
+    return [gene or None for gene in gene_index(HUMAN).map(list(names)).genes.tolist()]
 
 
 @cache
@@ -178,7 +210,7 @@ def protein_coding() -> list[str]:
 @cache
 def default_background(species: str) -> tuple[str, ...]:
     """The protein-coding genes that a list from this species could hold."""
-    if species == "human":
+    if species == HUMAN:
         return _protein_coding()
     reachable = set(_asset(species)["gene"].to_numpy())
     return tuple(gene for gene in _protein_coding() if gene in reachable)

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 GENE_COLUMNS = ("gene", "id", "log2fc", "statistic", "p", "padj", "rank", "direction", "chosen")
+# A shorter list of significant genes is not analysed without asking.
+FEWEST_GENES = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,10 @@ class GeneList:
     notes: tuple[str, ...] = ()
     # "up" means higher in the first condition than in the second.
     conditions: tuple[str, str] | None = None
+    # Which of a file's sheets, groups or comparisons this is, in short. Empty if it has only one.
+    contrast: str = ""
+    # Whether these are the markers of a cluster, rather than the changes between two conditions.
+    is_markers: bool = False
 
     @property
     def chosen(self) -> pd.DataFrame:

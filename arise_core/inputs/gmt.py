@@ -8,13 +8,14 @@ from dataclasses import dataclass
 import pandas as pd
 
 from arise_core.errors import InputError
+from arise_core.genes.detection import likeliest_species, unsupported_species
 from arise_core.genes.identifiers import gene_index
-from arise_core.genes.species import likeliest_species, unsupported_species
-from arise_core.inputs.headers import STATISTICS, read_header
-from arise_core.inputs.numbers import MISSING, is_number
+from arise_core.genes.registry import AS_WRITTEN, HUMAN
+from arise_core.inputs.files.headers import STATISTICS, read_header
+from arise_core.inputs.files.numbers import MISSING, is_number
+from arise_core.inputs.files.sources import MAX_CELLS, XLS_MAGIC, ZIP_MAGIC, load, to_utf8, too_large, unpack
 from arise_core.inputs.options import GeneSets, counted, listed
 from arise_core.inputs.set_tables import sets_in_frame, sets_in_rows
-from arise_core.inputs.sources import MAX_CELLS, XLS_MAGIC, ZIP_MAGIC, load, to_utf8, too_large, unpack
 
 MAX_SETS = 200_000
 _FORMAT = "Each line of a GMT file is a name, a description and the genes, separated by tabs."
@@ -61,7 +62,7 @@ def read_gmt(source: GeneSets, *, as_written: bool = False, name: str = "Your ge
     # Enrichr writes a weight after each gene, as in "TP53,1.0".
     cleaned = [_WEIGHT.sub("", gene.strip(" \xa0\"'")) for gene in ids]
     cleaned = ["" if gene in MISSING else gene for gene in cleaned]
-    species, genes = ("other", cleaned) if as_written else _map(name, cleaned, notes)
+    species, genes = (AS_WRITTEN, cleaned) if as_written else map_to_human(name, cleaned, notes)
 
     gene_of = dict(zip(ids, genes, strict=True)).get
     sets = [
@@ -120,7 +121,7 @@ def _parse(name: str, lines: list[tuple[int, list[str]]], notes: list[str]) -> l
     as_genes = sum(
         second != fields[0] and (second in genes_elsewhere or gene == second)
         for second, gene, (_, fields) in zip(
-            seconds, gene_index("human").map(seconds).genes, full, strict=False
+            seconds, gene_index(HUMAN).map(seconds).genes, full, strict=False
         )
         if second
     )
@@ -134,7 +135,7 @@ def _parse(name: str, lines: list[tuple[int, list[str]]], notes: list[str]) -> l
         if not set_id:
             raise InputError(f"{name}, line {number}: the set has no name. {_FORMAT}")
         words = re.split(r"[ ,;]+", fields[-1].strip()) if len(genes) <= 1 else []
-        if len(words) > 2 and gene_index("human").map(words[:50]).found.mean() > 0.6:
+        if len(words) > 2 and gene_index(HUMAN).map(words[:50]).found.mean() > 0.6:
             raise InputError(f"{name}, line {number}: the genes are not separated by tabs. {_FORMAT}")
         description = fields[1].strip() if first_gene == 2 and len(fields) > 1 else ""
         earlier, twin = sets.setdefault(set_id, (number, GeneSet(set_id, description, genes)))
@@ -157,7 +158,8 @@ def _refuse_table(name: str, lines: list[tuple[int, list[str]]]) -> None:
         raise InputError(f"{name}, line {lines[0][0]}: this is a table of numbers, not gene sets. {_FORMAT}")
 
 
-def _map(name: str, ids: list[str], notes: list[str]) -> tuple[str, list[str]]:
+def map_to_human(name: str, ids: list[str], notes: list[str]) -> tuple[str, list[str]]:
+    """The species of the ids, and each one's human gene or "". Adds what it did to `notes`."""
     named = list(filter(None, ids))
     sample = named[:: max(1, len(named) // 2000)]
     foreign = unsupported_species(sample)
@@ -165,12 +167,12 @@ def _map(name: str, ids: list[str], notes: list[str]) -> tuple[str, list[str]]:
     mapped = gene_index(species).map(ids)
     unknown = [gene for gene, found in zip(ids, mapped.found, strict=True) if gene and not found]
     if named and (foreign or len(unknown) > 0.9 * len(named)):
-        seen = f"look like {foreign}" if foreign else "are not known human, mouse or rat genes"
+        seen = f"look like {foreign}" if foreign else "are not known genes of a supported species"
         raise InputError(
             f"The ids in {name} {seen} ({listed(unknown or named, 3)}). They can be used as they are with a "
-            "table that has the same ids (--species other)."
+            "table that has the same ids, as the only library."
         )
-    if species != "human":
+    if species != HUMAN:
         notes.append(f"The {species} genes of the sets were mapped to their human orthologs.")
     if unknown:
         notes.append(

@@ -1,35 +1,26 @@
 """A look at an input that never stops to ask, for building a form around it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from arise_core.errors import ChoiceNeeded, InputError
+from arise_core.inputs.columns.meaning import Meaning, Rows, choose_rows, find_meaning, survey
+from arise_core.inputs.files.opening import Content, Sheet, choose_sheet, open_source, sheet_choices
 from arise_core.inputs.gene_list import GeneList
-from arise_core.inputs.options import Findings, Options, Source
-from arise_core.inputs.reader import read
-
-GUESSED_OPTIONS = (
-    "sheet",
-    "contrast",
-    "group",
-    "species",
-    "gene_column",
-    "effect_column",
-    "p_column",
-    "padj_column",
-    "effect_scale",
-    "p_scale",
-)
+from arise_core.inputs.lists.building import build_list
+from arise_core.inputs.options import ABOUT, Options, Source
+from arise_core.inputs.problems import WhichContrast, without_flags
 
 
 @dataclass(frozen=True, eq=False)
 class Inspection:
     """What the reader makes of an input. Exactly one of `genes`, `question` and `problem` is set.
 
-    `preview` holds the first rows as text. `guesses` has the value in use for each of
-    `GUESSED_OPTIONS`, or None. While a question is open, both show its first choice.
+    `preview` holds the first rows as text. `guesses` has the value in use for each option that the
+    reader guesses, or None. While a question is open, both show its first choice.
     """
 
     preview: pd.DataFrame
@@ -37,39 +28,84 @@ class Inspection:
     sheets: tuple[str, ...]
     contrasts: tuple[str, ...]
     groups: tuple[str, ...]
-    guesses: dict[str, str | None]
+    guesses: dict[str, str | None] = field(default_factory=dict)
     genes: GeneList | None = None
     question: ChoiceNeeded | None = None
     problem: str | None = None
 
 
-def inspect_source(source: Source, **options: Any) -> Inspection:
+@dataclass(frozen=True, eq=False)
+class _Attempt:
+    """What each stage gave, up to the one that stopped."""
+
+    sheet: Sheet | None
+    rows: Rows | None
+    meaning: Meaning | None
+    outcome: GeneList | ChoiceNeeded | InputError
+
+
+def inspect_source(source: Source, **keywords: Any) -> Inspection:
     """Takes the keywords of `read_genes`. Raises `InputError` only when there is nothing to show."""
-    settings = Options(**options)
-    genes = question = problem = None
-    while True:
-        findings = Findings()
-        try:
-            genes = read(source, settings, findings)
-        except ChoiceNeeded as error:
-            question = question or error
-            if error.option in GUESSED_OPTIONS and error.choices and getattr(settings, error.option) is None:
-                first_choice: dict[str, Any] = {error.option: error.choices[0]}
-                settings = replace(settings, **first_choice)
-                continue
-        except InputError as error:
-            if findings.preview.empty and not findings.offers:
-                raise
-            problem = str(error)
-        break
+    options, content = Options(**keywords), open_source(source)
+    first = last = _attempt(content, options)
+    offers: dict[str, tuple[str, ...]] = {}
+    while isinstance(asked := last.outcome, ChoiceNeeded) and asked.choices:
+        if not ABOUT[asked.option].is_guessed or getattr(options, asked.option) is not None:
+            break
+        if isinstance(asked, WhichContrast):
+            offers[asked.option] = asked.choices
+        first_choice: dict[str, Any] = {asked.option: asked.choices[0]}
+        options = replace(options, **first_choice)
+        last = _attempt(content, options)
+    outcome, sheets = first.outcome, sheet_choices(content)
+    if isinstance(outcome, InputError) and first.sheet is None and len(sheets) < 2:
+        raise outcome
+    if last.rows and last.rows.groups:
+        offers[last.rows.groups.option] = last.rows.groups.choices
+    if last.meaning and len(last.meaning.roles.leaders) > 1:
+        offers["contrast"] = tuple(column.name for column in last.meaning.roles.leaders)
+    preview = last.sheet.table.preview() if last.sheet else pd.DataFrame()
     return Inspection(
-        preview=findings.preview,
-        columns=tuple(findings.preview.columns),
-        sheets=findings.offers.get("sheet", ()),
-        contrasts=findings.offers.get("contrast", ()),
-        groups=findings.offers.get("group", ()),
-        guesses={option: findings.guesses.get(option) for option in GUESSED_OPTIONS},
-        genes=None if question else genes,
-        question=question,
-        problem=None if question else problem,
+        preview=preview,
+        columns=tuple(preview.columns),
+        sheets=sheets,
+        contrasts=offers.get("contrast", ()),
+        groups=offers.get("group", ()),
+        guesses=_guesses(last),
+        genes=outcome if isinstance(outcome, GeneList) else None,
+        # Its traceback would keep the whole parsed table alive.
+        question=outcome.with_traceback(None) if isinstance(outcome, ChoiceNeeded) else None,
+        problem=without_flags(outcome) if isinstance(outcome, InputError) else None,
     )
+
+
+@np.errstate(all="ignore")
+def _attempt(content: Content, options: Options) -> _Attempt:
+    sheet = rows = meaning = None
+    try:
+        sheet = choose_sheet(content, options.sheet)
+        rows = survey(sheet.table, options)
+        rows = choose_rows(rows, options)
+        meaning = find_meaning(rows, options)
+        return _Attempt(sheet, rows, meaning, build_list(sheet.name, meaning, options))
+    except (ChoiceNeeded, InputError) as error:
+        return _Attempt(sheet, rows, meaning, error)
+
+
+def _guesses(attempt: _Attempt) -> dict[str, str | None]:
+    guesses: dict[str, str | None] = {option: None for option, about in ABOUT.items() if about.is_guessed}
+    guesses["sheet"] = attempt.sheet.name if attempt.sheet else None
+    if rows := attempt.rows:
+        source = attempt.meaning.source if attempt.meaning else rows.sources[0]
+        guesses |= {"gene_column": source.column, "species": source.species}
+        if rows.groups:
+            guesses[rows.groups.option] = rows.group
+            guesses["group_column"] = " and ".join(column.name for column in rows.groups.columns)
+    if meaning := attempt.meaning:
+        roles, values = meaning.roles, meaning.values
+        columns = {"effect_column": roles.effect, "p_column": roles.p, "padj_column": roles.padj}
+        guesses |= {option: column.name if column else None for option, column in columns.items()}
+        guesses |= {"effect_scale": values.effect_scale, "p_scale": values.p_scale}
+        if roles.leader in roles.leaders and roles.leader and len(roles.leaders) > 1:
+            guesses["contrast"] = roles.leader.name
+    return guesses

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import pandas as pd
 
 from arise_core.errors import InputError
+from arise_core.genes.detection import likeliest_species
 from arise_core.genes.identifiers import gene_index
-from arise_core.genes.species import likeliest_species
-from arise_core.inputs.headers import read_header
-from arise_core.inputs.numbers import MISSING, is_number
+from arise_core.inputs.files.headers import read_header
+from arise_core.inputs.files.numbers import MISSING, is_number
 from arise_core.inputs.options import listed
 
 # Best first, as clusterProfiler, decoupler and msigdbr name them.

@@ -44,10 +44,10 @@ def test_exit_statuses(check):
 
 
 def test_own_gene_sets_let_another_species_through(check, tmp_path):
-    ids = [f"FBgn{n:07}" for n in range(300)]
-    (tmp_path / "fly.gmt").write_text("WING\tna\t" + "\t".join(ids[:50]))
+    ids = [f"AT1G{n:05}" for n in range(300)]
+    (tmp_path / "plant.gmt").write_text("ROOT\tna\t" + "\t".join(ids[:50]))
     assert check(deseq2().assign(gene=ids)).exit_code == 1
-    result = check(deseq2().assign(gene=ids), "--json", "--library", str(tmp_path / "fly.gmt"))
+    result = check(deseq2().assign(gene=ids), "--json", "--library", str(tmp_path / "plant.gmt"))
     assert json.loads(result.stdout)["species"] == "other"
 
 

@@ -107,13 +107,9 @@ def test_species_are_detected(ids, species):
 @pytest.mark.parametrize(
     ("ids", "species"),
     [
-        (["ENSDARG00000035559", "ENSDARG00000013847"], "zebrafish"),
-        (["tp53", "egfra", "myca", "mycb", "sox9a", "actb1"], "zebrafish"),
-        (["ENSSSCG00000017950", "ENSSSCG00000022126"], "pig"),
-        (["Egfr", "Myc", "CG1234", "CG31000", "dpp"], "fly"),
-        (["YAL001C", "YBR160W", "CDC42", "ACT1"], "yeast"),
+        (["ENSOARG00000017950", "ENSOARG00000022126"], "sheep"),
+        (["SPAC212.11", "SPBC1348.01", "cdc2"], "fission yeast"),
         (["AT1G01010", "AT5G67640"], "Arabidopsis"),
-        (["unc-54", "daf-16", "lin-4"], "worm"),
         (["lacZ", "recA", "dnaK"], "bacterium"),
     ],
 )
@@ -132,11 +128,6 @@ def test_another_species_works_with_its_own_gene_sets():
     assert read_genes(deseq2(), library=library).species == "human"
     with pytest.raises(InputError, match="Arabidopsis"):
         read_genes(table, library=text("SET\tna\tTP53\tEGFR"))
-
-
-def test_human_gene_sets_do_not_let_fish_symbols_through():
-    with pytest.raises(InputError, match="zebrafish"):
-        read_genes(["tp53", "egfra", "myca", "sox9a"], library=text("SET\tna\tTP53\tEGFR"))
 
 
 def test_other_can_be_forced():

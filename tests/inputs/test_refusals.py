@@ -13,7 +13,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arise_core.errors import ChoiceNeeded, InputError
-from arise_core.inputs import Upload, read_genes, sources
+from arise_core.inputs import Upload, read_genes
+from arise_core.inputs.files import sources
 from arise_core.inputs.gmt import read_gmt
 from tests.inputs.planted import GENES, csv, deseq2, rows_of, text, xlsx
 

@@ -176,14 +176,14 @@ def test_examples_go_the_way_their_conditions_say(key, marker):
 
 
 def test_inspection_shows_every_choice_without_asking():
-    table = renamed(gene="gene", log2FoldChange="logFC_a", padj="FDR").assign(logFC_b=1.5)
+    table = renamed(gene="gene", log2FoldChange="logFC_a", padj="FDR_a").assign(logFC_b=1.5, FDR_b=0.5)
     stacked = rows_of(pd.concat([table.assign(cluster="T"), table.assign(cluster="B")]))
     book = xlsx(One=stacked, Two=stacked[:50])
     seen = inspect_source(book)
     assert (seen.sheets, seen.groups, seen.contrasts) == (("One", "Two"), ("T", "B"), ("logFC_a", "logFC_b"))
     assert (seen.question.option, seen.genes) == ("sheet", None)
     assert seen.columns == tuple(stacked[0])
-    assert (seen.guesses["gene_column"], seen.guesses["padj_column"]) == ("gene", "FDR")
+    assert (seen.guesses["gene_column"], seen.guesses["padj_column"]) == ("gene", "FDR_a")
     assert_planted(inspect_source(book, sheet="One", group="B", contrast="a").genes)
 
 

@@ -190,8 +190,3 @@ def test_joined_ids():
     ]
     genes = read_genes([*ids, "cluster_672"])
     assert genes.genes == ["TP53", "MDM2", "CDKN1A", "BAX", "ACTB", "EGFR", "MYC"]
-
-
-def test_a_short_list_of_fly_symbols_is_not_human():
-    with pytest.raises(InputError, match="fly"):
-        read_genes(text("Act5C dpp wg hh Notch en ptc Myc p53 foxo InR Thor Rel dl Toll Dif ci arm Egfr"))

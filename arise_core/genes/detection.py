@@ -1,0 +1,148 @@
+"""Which species a set of ids comes from. A species' table is loaded only when something points to it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from arise_core.genes.identifiers import USUAL_MISS, Mapped, Match, gene_index, protein_coding
+from arise_core.genes.registry import HUMAN, SPECIES
+
+_STABLE_ID = re.compile(
+    "|".join(f"(?P<{key}>{species.gene_id})" for key, species in SPECIES.items())
+    + r"|ENS(?P<unsupported>[A-Z]{3})G\d{11}"
+)
+_UNSUPPORTED_ENSEMBL = {
+    "MFA": "crab-eating macaque",
+    "OAR": "sheep",
+    "ECA": "horse",
+    "OCU": "rabbit",
+    "PTR": "chimpanzee",
+    "XET": "frog (Xenopus)",
+}
+# A species, the look of its ids, and the share of ids that must have that look.
+_UNSUPPORTED_TELLTALES = [
+    ("fission yeast", r"SP[ABC][CP]\w+\.\d+c?", 0.05),
+    ("Arabidopsis", r"(?i:AT[1-5CM]G)\d{5}(?:\.\d+)?", 0.08),
+    ("a plant", r"(?:LOC_)?Os\d\dg\d+|Zm\d{5}\w+|GRMZM\w+|Solyc\w+.*|Glyma.+|TraesCS.+", 0.08),
+    ("frog (Xenopus)", r"[a-z][\w.-]+\.[LS]", 0.2),
+    ("a bacterium", r"[a-z]{3}[A-Z]\d?|b\d{4}|Rv\d{4}c?", 0.6),
+]
+_TELLTALES = [(key, *species.telltale) for key, species in SPECIES.items() if species.telltale]
+_RODENTS = [key for key, species in SPECIES.items() if species.is_rodent]
+_BACTERIAL = re.compile(r"[a-z]{3}[A-Z]\d?(?:;.*)?")
+_RODENT_ONLY = re.compile(r"\w+RIK|GM\d{3,}|ZFP\d+|TRP53\w*|H2-[A-Z]\w*|OLFR\d+|RGD\d+|RT1-\w+|[A-Z]{2}\d{6}")
+_CAPITALISED = re.compile(r"(?:[A-Z][a-z]|[A-Z]\d+-?[A-Za-z]?[a-z]|mt-[A-Z]|\d+[A-Z]\d+Rik).*")
+_PROTEIN_SUFFIX = re.compile(rf"_({'|'.join(SPECIES).upper()})$", re.MULTILINE)
+_UNNAMED = re.compile(rf"{USUAL_MISS.pattern}|LOC\d+|CT[A-D]-.+|MSTRG.+|XLOC.+")
+
+
+def stable_id_species(ids: Sequence[str]) -> Counter[str]:
+    """How many of the ids are stable gene ids, such as Ensembl's, of each species, supported or not."""
+    found = filter(None, (_STABLE_ID.search(name.upper()) for name in ids if len(name) > 6))
+    return Counter(
+        _UNSUPPORTED_ENSEMBL.get(code, f"the species with Ensembl ids ENS{code}G")
+        if (code := match["unsupported"])
+        else str(match.lastgroup)
+        for match in found
+    )
+
+
+def unsupported_species(ids: Sequence[str]) -> str | None:
+    """The name of the species, if the ids clearly belong to one that has no bundled table."""
+    for species, count in stable_id_species(ids).most_common(1):
+        if count >= 0.3 * len(ids):
+            return None if species in SPECIES else species
+    return _given_away(ids, gene_index(HUMAN).map(ids), _UNSUPPORTED_TELLTALES)
+
+
+def _given_away(ids: Sequence[str], human: Mapped, telltales: Sequence[tuple[str, str, float]]) -> str | None:
+    unsure = "\n".join(ids[row] for row in np.flatnonzero(human.matches > Match.ENTREZ).tolist())
+    for species, pattern, share in telltales:
+        if len(re.findall(rf"(?m)^(?:{pattern})$", unsure)) >= max(2, share * len(ids)):
+            return species
+    return None
+
+
+def apparent_species(ids: Sequence[str]) -> str:
+    """The species that the look of the ids points to. Cheap, so it can be asked of every column."""
+    stable = stable_id_species(ids) + Counter(map(str.lower, _PROTEIN_SUFFIX.findall("\n".join(ids))))
+    # A table of symbols falls back on stable ids for its unnamed genes, so a few of them are proof enough.
+    for species, count in stable.most_common():
+        if species in SPECIES and count >= min(0.3 * len(ids), max(3, 0.5 * stable.total(), 0.01 * len(ids))):
+            return species
+    human = gene_index(HUMAN).map(ids)
+    return _given_away(ids, human, _TELLTALES) or _human_or_rodent(ids, human)
+
+
+def likeliest_species(ids: Sequence[str]) -> str:
+    """The apparent species, or another whose own names fit the ids clearly better."""
+    species = apparent_species(ids)
+    mapped = gene_index(species).map(ids)
+    if stable_id_species(ids)[species] > 0.3 * len(ids) or not _may_be_another(ids, mapped):
+        return species
+    best, count = next(iter(species_by_fit(ids).items()))
+    # A vertebrate's table may still have a symbol that is outdated in human, which then proves nothing.
+    surest = {"own": Match.ENTREZ, "in step": Match.PREVIOUS, "human": Match.ALIAS}[SPECIES[best].symbols]
+    own = int((mapped.matches <= surest).sum())
+    is_clear = count >= max(2, 0.2 * len(ids)) and count - own >= max(2, 0.1 * len(ids))
+    return best if is_clear else species
+
+
+def species_by_fit(ids: Sequence[str]) -> dict[str, int]:
+    """How many of the ids each species has as its own names, best first. Loads every table."""
+    fits = {key: int(gene_index(key).map(ids).is_direct.sum()) for key in SPECIES}
+    return dict(sorted(fits.items(), key=lambda fit: -fit[1]))
+
+
+def _shares(ids: Sequence[str], mapped: Mapped) -> tuple[float, float]:
+    """The share of the named genes that were found, and the share of those found by an older name."""
+    found = int(mapped.found.sum())
+    missed = sum(not _UNNAMED.fullmatch(ids[row]) for row in np.flatnonzero(~mapped.found).tolist())
+    by_old_name = int(np.isin(mapped.matches, [Match.ALIAS, Match.PREVIOUS]).sum())
+    return found / max(1, found + missed), by_old_name / max(1, found)
+
+
+def _may_be_another(ids: Sequence[str], mapped: Mapped) -> bool:
+    rate, by_old_name = _shares(ids, mapped)
+    is_lower_case = 2 * sum(name[:1].islower() for name in ids) > 0.3 * len(ids)
+    return rate < 0.7 or by_old_name > 0.2 or (is_lower_case and not mapped.is_direct.all())
+
+
+def maps_poorly(ids: Sequence[str], species: str, mapped: Mapped) -> bool:
+    """Whether the ids may be another species', whose symbols match now and then, and mostly as aliases."""
+    rate, by_old_name = _shares(ids, mapped)
+    if SPECIES[species].symbols == "own" or stable_id_species(ids)[species] > 0.3 * len(ids):
+        return False
+    if by_old_name > (0.5 if rate >= 0.7 else 0.35) and mapped.found.sum() >= 3:
+        return True
+    # Many current symbols prove the species, however many unknown ids stand beside them.
+    return rate < 0.5 and (by_old_name > 0.15 or mapped.is_direct.sum() < 40)
+
+
+def _human_or_rodent(ids: Sequence[str], human: Mapped) -> str:
+    capitalised = sum(1 for name in ids if _CAPITALISED.fullmatch(name)) > 0.5 * len(ids)
+    unknown = [ids[row].upper() for row in np.flatnonzero(~human.found).tolist()]
+    hints = sum(1 for name in unknown if _RODENT_ONLY.fullmatch(name) or name.startswith(("MGI:", "RGD:")))
+    numbers = sum(name[:1].isdigit() for name in unknown)
+    if not capitalised and hints <= 0.005 * len(ids) and numbers <= 0.3 * len(ids):
+        return HUMAN
+
+    rodents = {key: gene_index(key).map(ids) for key in _RODENTS}
+    # A symbol borrowed from the human gene fits either rodent, so only their own ids tell them apart.
+    species = max(rodents, key=lambda key: rodents[key].is_direct.sum())
+    only_rodent = (rodents[species].found & (human.matches > Match.PREVIOUS)).sum()
+    human_alone = human.is_direct & ~np.any([mapped.found for mapped in rodents.values()], axis=0)
+    only_human = sum(map(set(protein_coding()).__contains__, set(human.genes[human_alone])))
+    if capitalised:
+        return HUMAN if only_human >= max(3, 3 * only_rodent, 0.02 * len(ids)) else species
+    return species if only_rodent > 2 * only_human + 1 else HUMAN
+
+
+def bacterial_rows(ids: Sequence[str]) -> np.ndarray | None:
+    """In a mixture with bacterial genes, which rows are theirs. Upper-cased, some pass for human genes."""
+    sample = [name for name in ids[:: max(1, len(ids) // 1000)] if name]
+    if sum(1 for name in sample if _BACTERIAL.fullmatch(name)) < max(5, 0.05 * len(sample)):
+        return None
+    return np.array([name[:1].islower() and not name.startswith("mt-") for name in ids])

@@ -1,0 +1,1 @@
+"""The second stage: from a table to what its columns mean."""

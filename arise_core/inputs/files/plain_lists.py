@@ -1,0 +1,115 @@
+"""Lists of ids, one a line or run together, as people paste them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from arise_core.errors import InputError
+from arise_core.genes.excel_dates import symbols_behind_date
+from arise_core.genes.identifiers import gene_index
+from arise_core.inputs.files.directions import direction_in
+from arise_core.inputs.files.layout import is_comment, is_heading, no_rows
+from arise_core.inputs.files.numbers import is_number
+from arise_core.inputs.files.sources import MAX_ROWS, SAVE_AS_TABLE, check_shape
+from arise_core.inputs.files.table import DIRECTION, SECTION, Table, make_columns, text_array
+from arise_core.inputs.options import listed
+
+_MOST_HEADINGS = 500
+_BETWEEN_IDS = re.compile(r"[\s,;，、]+")
+# Numbering, bullets, a label such as "Genes:", and the brackets of a list printed by R or Python.
+_DECORATION = re.compile(r"^(?:\[\d+\]|\d+[.)]\s|[-*•]\s|c\(|[\[{]|\w[\w +-]{0,40}:\s)|[\]}]$|(?<=[\"'])\)$")
+_DIRECTION_HEADING = re.compile(r"(?i)(?:up|down)(?:[ _-]?regulated)?(?: genes)?(?: \(.*\))?:?")
+_GROUP_HEADING = re.compile(r"(?i)(?:cluster|group|module|list|set)[ _-]?\d+:?|[\w +-]{1,40}:|>.+")
+_ONE_ENTRY = re.compile(r"[^,;]*//[^,;]*|\S+ \([^()]*\)|\d{1,3}(?:,\d{3})+|\d+,0")
+
+
+def is_loose_list(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether a grid with no header is one list wrapped over lines: every cell is another gene."""
+    cells = [cell for row in rows[:40] for cell in row[:40] if cell]
+    digits = sum(cell.isdigit() for cell in cells)
+    if 0.1 * len(cells) < digits < len(cells) or any(is_number(c) and not c.isdigit() for c in cells):
+        return False
+    if len(rows) == 1:
+        return True
+    return any(
+        len(set(gene_index(species).map(cells).genes) - {""}) >= 0.7 * len(set(cells))
+        for species in ("human", "mouse")
+    )
+
+
+def read_grid(source: str, text: str, rows: int) -> Table:
+    """A loose list. If it is tall, its columns may be lists with no names, so the pooling is reported."""
+    table = read_list(source, text)
+    note = "The columns have no names, so they were read as one list. To keep them apart, add a header row."
+    return replace(table, notes=(*table.notes, note)) if rows > 4 and len(table.columns) == 1 else table
+
+
+def read_list(source: str, text: str) -> Table:
+    check_shape(source, sum(map(text.count, " \t,;")) // 2, 1)
+    lines = [line for raw in text.split("\n") if (line := raw.strip().strip(",;")) and not is_comment(line)]
+    is_annotated = _is_annotated(lines[:100])
+    ids: list[str] = []
+    headings: list[str] = []
+    directions: list[str] = []
+    sections: list[str] = []
+    direction = section = ""
+    for line in lines:
+        entries = _entries(line)[: 1 if is_annotated else None]
+        label, colon, _ = line.partition(":")
+        is_alone = not line.isupper() or not line.isalnum() or direction_in(line)
+        is_alone = is_alone and (_DIRECTION_HEADING.fullmatch(line) or _GROUP_HEADING.fullmatch(line))
+        is_heading_line = is_alone or (not ids and _is_header(entries)) or _is_prose(line, entries)
+        if is_heading_line or (colon and " " in line):
+            direction = ("", "up", "down")[direction_in(label)] or direction
+            if not direction_in(label) and not (is_annotated or _ONE_ENTRY.fullmatch(line)):
+                section = label.lstrip("> ")[:100]
+        if is_heading_line:
+            headings.append(line)
+        else:
+            ids += entries
+            directions += [direction] * len(entries)
+            sections += [section] * len(entries)
+        if len(ids) > MAX_ROWS:
+            check_shape(source, len(ids), 1)
+        if len(headings) > _MOST_HEADINGS:
+            raise InputError(f"{source} holds sentences, not a table or a list of genes. {SAVE_AS_TABLE}")
+    if not ids:
+        # Words that are no genes get a better message from the search for a gene column.
+        ids = [line for line in headings if not _is_header(_entries(line))]
+    if not ids:
+        raise no_rows(source)
+    notes = [f"Skipped as headings: {listed(headings, 3)}."] * bool(headings)
+    cells = {"gene": ids, DIRECTION: directions} if set(directions) == {"up", "down"} else {"gene": ids}
+    if 1 < len(set(sections) - {""}) <= len(ids) / 3:
+        cells[SECTION] = sections
+    columns = make_columns(list(cells), list(map(text_array, cells.values())))
+    return Table(source, columns, "list", False, tuple(notes))
+
+
+def _is_annotated(lines: list[str]) -> bool:
+    """Whether each line is a gene followed by words about it."""
+    split = [(line, entries) for line in lines if len(line) < 500 and len(entries := _entries(line)) > 1]
+    described = [entries[0] for line, entries in split if _is_prose(line.replace(",", " "), entries)]
+    return len(lines) > 1 and gene_index("human").map(described).found.sum() > 0.5 * len(lines)
+
+
+def _entries(line: str) -> list[str]:
+    if line.isalnum() or _ONE_ENTRY.fullmatch(line) or symbols_behind_date(line) is not None:
+        return [line]
+    pieces = _BETWEEN_IDS.split(_DECORATION.sub("", line))
+    return [entry for piece in pieces if (entry := piece.strip("\"'“”‘’").rstrip("."))]
+
+
+def _is_header(entries: list[str]) -> bool:
+    return 2 * sum(map(is_heading, entries[:50])) > len(entries[:50])
+
+
+def _is_prose(line: str, entries: list[str]) -> bool:
+    """Titles must not be split into words: "set", "was" and "large" are all genes."""
+    if len(entries) < 2 or " " not in line:
+        return False
+    words = [entry for entry in entries[:50] if entry.isalpha() or (entry.isdigit() and len(entry) < 3)]
+    unknown = [word for word in words if not gene_index("human").map([word]).found[0]]
+    if any(map(is_heading, unknown)) and len(unknown) >= 0.25 * len(entries[:50]):
+        return True
+    return "," not in line and len(unknown) >= 0.5 * len(entries[:50])
