@@ -13,10 +13,10 @@ from arise_core.errors import InputError
 from arise_core.genes.identifiers import Match, gene_index
 from arise_core.genesets import collectri
 from arise_core.inputs import Upload
-from arise_core.inputs.gmt import _map as map_to_human
-from arise_core.inputs.opening import open_table
-from arise_core.inputs.options import Findings, counted, listed
-from arise_core.inputs.table import Column, Table
+from arise_core.inputs.files.opening import open_table
+from arise_core.inputs.files.table import Column, Table
+from arise_core.inputs.gmt import map_to_human
+from arise_core.inputs.options import counted, listed
 
 _FORMAT = "A network has the columns source, target and weight, with a row for each target of each regulator."
 # As decoupler, DoRothEA, PROGENy and OmniPath write them, best first.
@@ -74,7 +74,7 @@ def load_network(source: NetworkSource, *, as_written: bool = False) -> Network:
 
 
 def _read(source: pd.DataFrame | Upload | str | os.PathLike[str], as_written: bool = False) -> Network:
-    table = open_table(source, None, Findings())
+    table = open_table(source)
     title = "Your network" if isinstance(source, pd.DataFrame) else table.source
     sources, targets, weights = _columns(table, title)
     notes = [] if weights else ["The network has no weights, so every target is taken to be turned on."]

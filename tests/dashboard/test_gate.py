@@ -4,7 +4,7 @@ import pytest
 
 from arise_core.dashboard import limits
 from arise_core.dashboard.gate import Gate
-from arise_core.inputs.sources import MAX_FILE_BYTES
+from arise_core.inputs.files.sources import MAX_FILE_BYTES
 
 HERE = "127.0.0.1:8501"
 

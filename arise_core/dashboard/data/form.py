@@ -14,12 +14,25 @@ if TYPE_CHECKING:
 SOURCE, BACKGROUND = "data.source", "data.background"
 _FORM = "data.form"
 _COLUMNS = ("effect_column", "p_column", "padj_column", "effect_scale", "p_scale")
+_NAMES = ("condition", "reference")
 # Answers that no longer hold once another one changes. Consent to an exploratory run is one of them.
 _DEPENDENTS = {
-    "sheet": ("contrast", "group", "species", "gene_column", *_COLUMNS, "top"),
-    "contrast": (*_COLUMNS, "top"),
-    "group": ("top",),
-    "effect_column": ("effect_scale",),
+    "sheet": (
+        "contrast",
+        "group",
+        "group_column",
+        "species",
+        "gene_column",
+        *_COLUMNS,
+        "top",
+        "flip",
+        *_NAMES,
+    ),
+    "contrast": (*_COLUMNS, "top", "flip", *_NAMES),
+    "group": ("top", *_NAMES),
+    "group_column": ("group", "contrast", "top", *_NAMES),
+    "gene_column": ("top",),
+    "effect_column": ("effect_scale", *_NAMES),
     "p_column": ("p_scale",),
 }
 
@@ -36,16 +49,24 @@ class Form:
         if option == "flip" and self.is_example:
             # An example's names are known to be right, so they turn round with its sign.
             self.answers |= {"condition": self.answers["reference"], "reference": self.answers["condition"]}
-        self.withdraw(*_DEPENDENTS.get(option, ()))
-        self.answers[option] = value
+        stale = _DEPENDENTS.get(option, ())
+        self.withdraw(*(name for name in stale if not (self.is_example and name in (*_NAMES, "flip"))))
+        if value is None:
+            self.withdraw(option)
+        else:
+            self.answers[option] = value
 
     def withdraw(self, *options: str) -> None:
         for option in options:
             self.answers.pop(option, None)
 
     def bind(self, option: str, default: Any) -> dict[str, Any]:
-        """The keywords that make a widget show this answer, and change it."""
-        key, value = f"data.{option}", self.answers.get(option, default)
+        """The keywords that make a widget show this answer, and change it. Emptied, it shows the default."""
+        return self.show(option, self.answers.get(option, default))
+
+    def show(self, option: str, value: Any) -> dict[str, Any]:
+        """As `bind`, for a widget that shows what is in use, whatever the answer was."""
+        key = f"data.{option}"
         if key not in st.session_state or st.session_state[key] != value:
             st.session_state[key] = value
         return {"key": key, "on_change": lambda: self.answer(option, st.session_state[key])}
@@ -53,7 +74,7 @@ class Form:
     @property
     def reader_options(self) -> dict[str, Any]:
         options = dict(self.answers)
-        first, second = (options.pop(name, "").strip() for name in ("condition", "reference"))
+        first, second = (options.pop(name, "").strip() for name in _NAMES)
         if first or second:
             options["conditions"] = (first or "the other condition", second or "the other condition")
         return options
@@ -78,7 +99,7 @@ def open_source(source: "Upload", form: Form | None = None) -> None:
 
 
 def open_example(example: "Example") -> None:
-    names = dict(zip(("condition", "reference"), example.conditions, strict=True))
+    names = dict(zip(_NAMES, example.conditions, strict=True))
     open_source(example_file(example), Form(names, is_example=True))
 
 

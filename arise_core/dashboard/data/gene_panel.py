@@ -5,9 +5,8 @@ import streamlit as st
 from arise_core.dashboard import uploads
 from arise_core.dashboard.data.form import BACKGROUND, Form
 from arise_core.inputs import Inspection, Upload
-from arise_core.inputs.options import Options
+from arise_core.inputs.options import ABOUT, Options
 
-_USUAL = Options()
 _USUAL_TOP = 500
 _THRESHOLDS = ("padj", "min_lfc", "direction", "top", "max_genes", "flip")
 
@@ -17,44 +16,48 @@ def thresholds(found: Inspection | None, form: Form) -> None:
     guesses, genes = (found.guesses, found.genes) if found else ({}, None)
     has_p = bool(guesses.get("p_column") or guesses.get("padj_column"))
     has_effect = bool(guesses.get("effect_column"))
+    is_ranked = has_p or has_effect or bool(genes and genes.table["statistic"].notna().any())
+    has_fold_changes = bool(genes.table["log2fc"].notna().any()) if genes else has_effect
     has_direction = bool(genes.up or genes.down) if genes else has_effect
-    if not (has_p or has_effect or has_direction or form.answers.keys() & _THRESHOLDS):
+    if not (is_ranked or has_direction or form.answers.keys() & _THRESHOLDS):
         st.caption("All listed genes are used." if genes else "The thresholds appear once the data is read.")
         return
 
+    # With no value of its own, a box that is emptied gives None rather than its least value.
     first, second = st.columns(2)
     if "top" in form.answers:
-        first.number_input("Strongest genes to take", 1, step=50, **form.bind("top", _USUAL_TOP))
+        first.number_input(ABOUT["top"].label, 1, value=None, step=50, **form.bind("top", _USUAL_TOP))
     elif has_p:
-        first.number_input(
-            "Adjusted p below", 1e-300, 1.0, step=0.01, format="%g", **form.bind("padj", _USUAL.padj)
-        )
-    if (has_effect and guesses.get("effect_scale") != "score") or form.answers.get("min_lfc"):
+        padj = form.bind("padj", Options.padj)
+        first.number_input(ABOUT["padj"].label, 1e-300, 1.0, value=None, step=0.01, format="%g", **padj)
+    if has_fold_changes or form.answers.get("min_lfc"):
         second.number_input(
-            "Least log₂ fold change",
+            ABOUT["min_lfc"].label,
             0.0,
+            value=None,
             step=0.5,
             format="%g",
             help="Either way: 1 keeps the genes that at least doubled or halved.",
-            **form.bind("min_lfc", _USUAL.min_lfc),
+            **form.bind("min_lfc", Options.min_lfc),
         )
     has_direction = has_direction or "direction" in form.answers
     first, second = st.columns(2)
     if has_direction:
-        words = {"both": "Up and down", "up": "Up only", "down": "Down only"}
+        words = ABOUT["direction"].choices
         first.selectbox(
-            "Direction",
+            ABOUT["direction"].label,
             list(words),
             format_func=words.__getitem__,
-            **form.bind("direction", _USUAL.direction),
+            **form.bind("direction", Options.direction),
         )
-    if has_p and "top" not in form.answers:
+    if is_ranked and "top" not in form.answers:
         second.selectbox(
-            "Cap, each way",
-            (250, 500, _USUAL.max_genes, 2000, 0),
+            ABOUT["max_genes"].label,
+            (250, 500, Options.max_genes, 2000, 0),
             format_func=lambda cap: f"{cap:,} genes" if cap else "No cap",
-            help="When more genes pass, the strongest are kept. A very long list buries the main biology.",
-            **form.bind("max_genes", _USUAL.max_genes),
+            help="When more genes pass, the strongest are kept. A very long list buries the main biology."
+            + " A ranking also gives at most a tenth of its genes each way." * (not has_p),
+            **form.bind("max_genes", Options.max_genes),
         )
     _switch_rule(form, has_p)
     if has_direction or form.answers.get("flip"):
@@ -64,7 +67,7 @@ def thresholds(found: Inspection | None, form: Form) -> None:
 def background_control(form: Form) -> Upload | None:
     with st.expander("Your own background", expanded=BACKGROUND in st.session_state):
         background = uploads.kept_upload(
-            "Every gene that was measured",
+            ABOUT["background"].label,
             key=BACKGROUND,
             help="A whole table is its own background. Give one for a plain list or a table of hits only.",
         )
@@ -95,11 +98,11 @@ def _conditions(form: Form, known: tuple[str, str] | None) -> None:
     first, second = st.columns(2)
     examples = known or ("such as treated", "such as control")
     first.text_input(
-        "Up means higher in", placeholder=examples[0], max_chars=60, **form.bind("condition", "")
+        ABOUT["conditions"].label, placeholder=examples[0], max_chars=60, **form.bind("condition", "")
     )
     second.text_input("than in", placeholder=examples[1], max_chars=60, **form.bind("reference", ""))
     st.toggle(
-        "Flip the sign",
+        ABOUT["flip"].label,
         help="Swaps up and down. Use it when your table compares the two conditions the other way round.",
         **form.bind("flip", False),
     )

@@ -8,35 +8,10 @@ from arise_core.dashboard.data.form import BACKGROUND, Form
 from arise_core.dashboard.text import plain, show_error
 from arise_core.errors import ChoiceNeeded
 from arise_core.inputs import Inspection
-from arise_core.inputs.options import CHOICES, NO_COLUMN
+from arise_core.inputs.options import ABOUT, NO_COLUMN
 
-_LABELS = {
-    "sheet": "Sheet",
-    "contrast": "Comparison",
-    "group": "Group or cluster",
-    "background_sheet": "Sheet of the background",
-    "gene_column": "Gene column",
-    "species": "Species",
-    "effect_column": "Fold change or score column",
-    "effect_scale": "It holds",
-    "p_column": "p-value column",
-    "padj_column": "Adjusted p-value column",
-    "p_scale": "p-values are written as",
-}
-_WORDS = {
-    "species": {"human": "Human", "mouse": "Mouse", "rat": "Rat", "other": "Other (needs your own GMT)"},
-    "effect_scale": {
-        "log2": "log₂ fold changes",
-        "ln": "Natural-log fold changes",
-        "log10": "log₁₀ fold changes",
-        "ratio": "Ratios (0.5 is halved)",
-        "signed": "Signed fold changes (−2 is halved)",
-        "score": "Scores or test statistics",
-    },
-    "p_scale": {"plain": "Plain (0.001)", "-log10": "−log₁₀ (3 for 0.001)"},
-}
 _GUESS_ROWS = (
-    ("gene_column", "species"),
+    ("gene_column", "species", "group_column"),
     ("effect_column", "effect_scale"),
     ("p_column", "padj_column", "p_scale"),
 )
@@ -46,17 +21,21 @@ def ask(found: Inspection, form: Form) -> None:
     """The choices among sheets, comparisons and groups, then whatever stands in the way."""
     question = found.question
     offers = {"sheet": found.sheets, "contrast": found.contrasts, "group": found.groups}
+    asked = question.option if question else None
     settled = {
         option: choices
         for option, choices in offers.items()
         if len(choices) > 1
         # While a question is open the reader only tries the first choice of those still to come.
-        and (option in form.answers or question is None or question.option == "top")
+        and (option in form.answers or asked in (None, "top"))
+        and option != asked
     }
     if settled:
         for column, (option, choices) in zip(st.columns(len(settled)), settled.items(), strict=True):
             with column:
-                _choice(form, option, choices, found.guesses[option])
+                # A column that was chosen by name decides the comparison, whichever was chosen before.
+                is_overruled = option == "contrast" and "effect_column" in form.answers
+                _choice(form, option, choices, found.guesses[option], shows_guess=is_overruled)
     if found.problem:
         show_error(found.problem)
     elif question and question.option == "top":
@@ -74,8 +53,8 @@ def guess_controls(found: Inspection, form: Form) -> None:
                 continue
             guess = found.guesses[option]
             with column:
-                if option in CHOICES:
-                    _choice(form, option, CHOICES[option], guess)
+                if ABOUT[option].choices:
+                    _choice(form, option, list(ABOUT[option].choices), guess)
                 elif option == "gene_column":
                     _choice(form, option, found.columns, guess)
                 else:
@@ -95,7 +74,7 @@ def _question(question: ChoiceNeeded, form: Form) -> None:
         if choices:
             _choice(form, option, choices, None)
         else:
-            st.text_input(_LABELS.get(option, option), **form.bind(option, ""))
+            st.text_input(ABOUT[option].label, **form.bind(option, ""))
 
 
 def _offer_exploratory_run(question: ChoiceNeeded, form: Form) -> None:
@@ -103,20 +82,22 @@ def _offer_exploratory_run(question: ChoiceNeeded, form: Form) -> None:
     with st.container(horizontal=True):
         for size in map(int, question.choices):
             st.button(
-                f"Explore the top {size}",
+                f"Explore the top {size}" if size <= 500 else f"Take all {size:,}",
                 key=f"data.explore.{size}",
                 on_click=form.answer,
                 args=("top", size),
             )
 
 
-def _choice(form: Form, option: str, choices: Sequence[str], guess: str | None) -> None:
-    words = _WORDS.get(option, {NO_COLUMN: "None"} if option.endswith("_column") else {})
-    value = form.answers.get(option, guess)
+def _choice(
+    form: Form, option: str, choices: Sequence[str], guess: str | None, shows_guess: bool = False
+) -> None:
+    words = ABOUT[option].choices or ({NO_COLUMN: "None"} if option.endswith("_column") else {})
+    value = guess if shows_guess else form.answers.get(option, guess)
     st.selectbox(
-        _LABELS.get(option, option),
+        ABOUT[option].label,
         list(dict.fromkeys([*choices, *filter(None, [value])])),
         format_func=lambda choice: words.get(choice, choice),
         placeholder="Choose…",
-        **form.bind(option, guess),
+        **form.show(option, value),
     )

@@ -19,8 +19,4 @@ def fingerprint(upload: Upload) -> tuple[str, int, int]:
 @st.cache_resource(max_entries=16, ttl=900, hash_funcs={Upload: fingerprint}, show_spinner="Reading…")
 def inspect(source: Upload, **options: Any) -> Inspection:
     with heavy_work:
-        inspection = inspect_source(source, **options)
-    if inspection.question:
-        # Its traceback would keep the whole parsed table alive.
-        inspection.question.__traceback__ = None
-    return inspection
+        return inspect_source(source, **options)

@@ -7,6 +7,7 @@ from arise_core.dashboard.components import live_plot, load_scripts
 from arise_core.dashboard.data.form import Form
 from arise_core.dashboard.data.questions import guess_controls
 from arise_core.dashboard.text import is_dark, plain
+from arise_core.genes.registry import AS_WRITTEN, HUMAN
 from arise_core.inputs import GeneList, Inspection
 from arise_core.plot.volcano import volcano
 
@@ -23,7 +24,7 @@ def show(found: Inspection, form: Form) -> None:
     if (genes := found.genes) is None:
         st.subheader("The first rows")
         _preview(found)
-        with st.expander("Columns and species", expanded=bool(found.problem)):
+        with st.expander("Columns, groups and species", expanded=bool(found.problem)):
             guess_controls(found, form)
         return
 
@@ -35,7 +36,7 @@ def show(found: Inspection, form: Form) -> None:
             icon=":material/warning:",
         )
     figure = volcano(genes, is_dark())
-    plot, chosen, unmapped, rows = st.tabs(["Plot", "Chosen genes", "Not recognised", "First rows"])
+    plot, chosen, unmapped, rows = st.tabs(["Plot", "Chosen genes", "Left out", "First rows"])
     with plot:
         if figure is None:
             st.markdown(
@@ -67,12 +68,13 @@ def show(found: Inspection, form: Form) -> None:
         column.markdown("  \n".join(lines))
     if genes.notes:
         st.markdown("\n".join(f"- {plain(note)}" for note in genes.notes))
-    with st.expander("Change the columns or species", icon=":material/edit:"):
+    with st.expander("Change the columns, groups or species", icon=":material/edit:"):
         guess_controls(found, form)
 
 
 def _figures(genes: GeneList) -> None:
     up, down, chosen = len(genes.up), len(genes.down), len(genes.genes)
+    is_ortholog = genes.species not in (HUMAN, AS_WRITTEN)
     ways = f" {up:,} go up and {down:,} go down." if up or down else ""
     figures = [
         ("Chosen genes", f"{chosen:,}", f"The genes to find pathways for.{ways}"),
@@ -82,11 +84,15 @@ def _figures(genes: GeneList) -> None:
             "The genes that could have been chosen. Chance is judged on these.",
         ),
         (
-            "Not recognised",
+            "No human ortholog" if is_ortholog else "Not recognised",
             f"{len(genes.unmapped):,}",
-            f"Ids with no matching gene, from {genes.rows:,} rows.",
+            f"Ids with no matching human gene, from {genes.rows:,} rows.",
         ),
-        ("Species", genes.species.title(), "Mouse and rat genes are analysed as their human orthologs."),
+        (
+            "Species",
+            genes.species.title(),
+            "The genes of other species are analysed as their human orthologs.",
+        ),
     ]
     for column, (name, value, meaning) in zip(st.columns(len(figures)), figures, strict=True):
         column.metric(name, value, help=meaning)

@@ -65,7 +65,11 @@ def map_rows(table: Table, source: GeneSource, is_species_given: bool) -> RowGen
         raise InputError(f'No id in "{column.name}" is a known {source.species} gene. Check the species.')
     counts = np.bincount(matches, minlength=len(Match))
     names = {Match.ENSEMBL: SPECIES[source.species].id_name, **_KINDS}
-    kinds = [f"{names[kind]} ({counts[kind]:,})" for kind in sorted(names, key=lambda k: -counts[k]) if counts[kind]]
+    kinds = [
+        f"{names[kind]} ({counts[kind]:,})"
+        for kind in sorted(names, key=lambda k: -counts[k])
+        if counts[kind]
+    ]
     return RowGenes(written, mapped, ", ".join(kinds), notes + _repairs(column, source.species, mapped))
 
 

@@ -65,7 +65,7 @@ def choose(rows: np.ndarray, values: Values, background: int, options: Options) 
         if members.sum() > cap and (values.has("padj") or values.has("p")):
             notes.append(
                 f"{members.sum():,} genes{name} pass, and the strongest {cap:,} were kept. "
-"Lift the cap to keep all."
+                "Lift the cap to keep all."
             )
     if (passing & ~chosen).any():
         limits += f", at most {cap:,}" + (" in each direction" if sign.any() else "")
