@@ -4,12 +4,14 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from arise_core.notebook import summary_html
+
 GENE_COLUMNS = ("gene", "id", "log2fc", "statistic", "p", "padj", "rank", "direction", "chosen")
 # A shorter list of significant genes is not analysed without asking.
 FEWEST_GENES = 10
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class GeneList:
     """A gene list with its background.
 
@@ -64,6 +66,16 @@ class GeneList:
     @property
     def background(self) -> list[str]:
         return self.table["gene"].tolist()
+
+    def __repr__(self) -> str:
+        return f"<GeneList of {self.source!r}: {len(self.chosen):,} of {len(self.table):,} genes>"
+
+    def _repr_html_(self) -> str:
+        ways = f", {len(self.up):,} up and {len(self.down):,} down" if self.up or self.down else ""
+        title = f"{self.source}: {len(self.chosen):,} of {len(self.table):,} genes{ways}"
+        lines = [f"Chosen: {self.selection}", *(f"{name}: {value}" for name, value in self.reading.items())]
+        strongest = self.chosen[["gene", "id", "log2fc", "padj", "direction"]].dropna(axis=1, how="all")
+        return summary_html(title, lines, strongest, self.notes)
 
     def _going(self, direction: str) -> list[str]:
         chosen = self.chosen
