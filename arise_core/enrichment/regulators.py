@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import ndtr
 
+from arise_core.enrichment.list_test import coexpression_allowance
 from arise_core.enrichment.regulator_result import Regulator, Regulators, RegulatorStatus
 from arise_core.enrichment.strata import gene_strata
 from arise_core.errors import InputError
@@ -53,14 +54,13 @@ def find_regulators(
     rows, weights = _testable(network, genes, min_targets)
     signs = table["direction"].map({"up": 1.0, "down": -1.0, "none": 0.0}).to_numpy(dtype=float)
     signed = bool(signs.any())
-    # The top genes of an experiment with no effect are mostly co-expressed noise.
-    noisy = bool(genes.exploratory and table[["p", "padj"]].notna().to_numpy().any())
+    allowance = coexpression_allowance(genes, Settings().coexpression_in_check)
     listed = table["chosen"].to_numpy(dtype=float)
     test = _Test(
-        scores=gene_scores(table, use_fold_change=not noisy) * (signs if signed else listed),
+        scores=gene_scores(table, use_fold_change=not allowance) * (signs if signed else listed),
         strata=gene_strata(genes) if matched else np.zeros(len(table), dtype=np.intp),
         weights=weights if signed else abs(weights),
-        inflation=_inflation(weights, genes) if noisy else np.ones(len(rows)),
+        inflation=_inflation(weights, genes, allowance) if allowance else np.ones(len(rows)),
         signed=signed,
     )
     scores = test.z(np.arange(len(rows)))
@@ -96,7 +96,7 @@ def find_regulators(
         network=network.title,
         signed=signed,
         matched=bool(test.strata.any()),
-        allows_coexpression=noisy,
+        allows_coexpression=bool(allowance),
         alpha=float(alpha),
         min_targets=int(min_targets),
         tested=tuple(tested),
@@ -178,10 +178,10 @@ def _testable(network: Network, genes: GeneList, min_targets: int) -> tuple[NDAr
     return rows, weights[rows]
 
 
-def _inflation(weights: csr_array, genes: GeneList) -> Floats:
+def _inflation(weights: csr_array, genes: GeneList, allowance: float) -> Floats:
     members = np.split(np.array(genes.background, dtype=object)[weights.indices], weights.indptr[1:-1])
     correlations = learn_correlations([GeneSet("", "", tuple(targets)) for targets in members])
-    return variance_inflation(Settings().coexpression_in_check * correlations, np.diff(weights.indptr))
+    return variance_inflation(allowance * correlations, np.diff(weights.indptr))
 
 
 def _select(test: _Test, significant: NDArray[np.intp], ways: Floats, level: float) -> dict[int, float]:

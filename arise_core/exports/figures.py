@@ -32,9 +32,12 @@ def save_figure(
 
     Parameters
     ----------
-    figure : what a function of `plot` gives.
-    path : the file to write. Its ending picks the format.
-    width, height : in pixels, where a PNG has three for each. The default is the figure's own, or 900 wide.
+    figure
+        What a function of `plot` gives.
+    path
+        The file to write. Its ending picks the format.
+    width, height
+        In pixels, where a PNG has three for each. The default is the figure's own height, and 900 wide.
 
     Examples
     --------

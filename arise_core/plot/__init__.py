@@ -5,8 +5,12 @@
 """
 
 from collections.abc import Callable
+from functools import cache, wraps
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from inspect import signature
+from typing import TYPE_CHECKING, Any, get_type_hints
+
+from arise_core.errors import InputError
 
 if TYPE_CHECKING:
     from arise_core.plot.regulator_plots import regulator_targets as regulator_targets
@@ -22,9 +26,27 @@ __all__ = list(_HOMES)
 
 def __getattr__(name: str) -> Callable[..., Any]:
     if name in _HOMES:
-        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        return _checked(getattr(import_module(f"{__name__}.{_HOMES[name]}"), name))
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:
     return __all__
+
+
+@cache
+def _checked(draw: Callable[..., Any]) -> Callable[..., Any]:
+    """The same function, with a message for whoever gives it a comparison for a run, or the reverse."""
+    subject = next(iter(signature(draw).parameters))
+    kind = get_type_hints(draw)[subject]
+
+    @wraps(draw)
+    def checked(*given: Any, **options: Any) -> Any:
+        if given and not isinstance(given[0], kind):
+            raise InputError(
+                f"plot.{draw.__name__} takes a {subject}, not a {type(given[0]).__name__}. analyze() gives a "
+                "run, compare() gives a comparison, and a comparison's `runs` has the run of each contrast."
+            )
+        return draw(*given, **options)
+
+    return checked

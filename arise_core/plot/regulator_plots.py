@@ -35,8 +35,10 @@ def regulators(run: Run, *, dark: bool = False) -> go.Figure:
 
     Parameters
     ----------
-    run : a run that was given `regulators=`. With no call, the nearest misses are drawn.
-    dark : colours for a dark page.
+    run
+        A run that was given `regulators=`. With no call, the nearest misses are drawn.
+    dark
+        Colours for a dark page.
 
     Examples
     --------
@@ -77,7 +79,7 @@ def regulators(run: Run, *, dark: bool = False) -> go.Figure:
         yaxis=lines | {"ticktext": names},
         yaxis2=lines
         | {
-            "ticktext": [f" {format_p(row.q)}" for row in rows],
+            "ticktext": [f" {format_p(row.q, found.alpha)}" for row in rows],
             "overlaying": "y",
             "side": "right",
             "title": "q-value",
@@ -88,12 +90,13 @@ def regulators(run: Run, *, dark: bool = False) -> go.Figure:
 
 
 def hover(found: Regulators, regulator: Regulator) -> str:
+    q = equals_p("q", regulator.q, found.alpha)
     return "<br>".join(
         [
             f"<b>{label(regulator.name)}</b> {found.activity(regulator) or ''}",
             STATUSES[regulator.status]
             + f" ({label(regulator.covered_by or '')})" * bool(regulator.covered_by),
-            f"score {regulator.score:.1f}, {equals_p('q', regulator.q)}, {regulator.size:,} targets",
+            f"score {regulator.score:.1f}, {q}, {regulator.size:,} targets",
         ]
     )
 
@@ -103,9 +106,12 @@ def regulator_targets(run: Run, regulator: str | None = None, *, dark: bool = Fa
 
     Parameters
     ----------
-    run : a run that was given `regulators=`.
-    regulator : a significant regulator, or one of the first ten. The default is the first.
-    dark : colours for a dark page.
+    run
+        A run that was given `regulators=`.
+    regulator
+        A significant regulator, or one of the first ten. The default is the first.
+    dark
+        Colours for a dark page.
 
     Examples
     --------

@@ -3,15 +3,16 @@
 from collections.abc import Collection
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
+from pydantic import ConfigDict, Field, NonNegativeInt, PositiveInt
 
+from arise_core.documents import Frozen
 from arise_core.enrichment.regulator_result import Regulator, Regulators
 
 _Probability = Annotated[float, Field(ge=0, le=1)]
 
 
-class _Schema(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+class _Schema(Frozen):
+    model_config = ConfigDict(allow_inf_nan=False)
 
 
 class _SavedRegulator(_Schema):

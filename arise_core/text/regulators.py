@@ -51,9 +51,10 @@ def headline(found: Regulators) -> str:
     calls, among = found.calls, f"{counted(len(found.tested), 'regulator')} tested from {found.network}"
     if not calls:
         best = found.tested[0]
-        return f"Of {among}, none is significant. The nearest is {best.name} ({equals_p('q', best.q)})."
+        q = equals_p("q", best.q, found.alpha)
+        return f"Of {among}, none is significant. The nearest is {best.name} ({q})."
     named = [
-        f"{call.name} ({', '.join(filter(None, [found.activity(call), equals_p('q', call.q)]))})"
+        f"{call.name} ({', '.join(filter(None, [found.activity(call), equals_p('q', call.q, found.alpha)]))})"
         for call in calls
     ]
     subject = named[0] if len(named) == 1 else f"{', '.join(named[:-1])} and {named[-1]}"
@@ -63,7 +64,11 @@ def headline(found: Regulators) -> str:
 
 def title(found: Regulators, regulator: Regulator) -> str:
     activity = found.activity(regulator) if regulator.status != "not_enriched" else "not significant"
-    facts = [activity, f"score {regulator.score:.1f}".replace("-", "−"), equals_p("q", regulator.q)]
+    facts = [
+        activity,
+        f"score {regulator.score:.1f}".replace("-", "−"),
+        equals_p("q", regulator.q, found.alpha),
+    ]
     return f"{regulator.name}: {', '.join(filter(None, facts))}"
 
 
