@@ -57,12 +57,6 @@ def problem_with_address() -> str | None:
     return st.session_state.pop(_PROBLEM, None)
 
 
-def require_run() -> Worker:
-    from arise_core.dashboard import empty_state
-
-    return empty_state.require_run()
-
-
 def begin(loop: "Loop") -> NoReturn:
     """Make this the tab's run, set it playing and show it."""
     worker = workspace().add(loop.run, loop)

@@ -32,6 +32,10 @@ def results_xlsx(run: Run) -> bytes:
         "Settings": _settings(run),
         "Columns": pd.DataFrame(COLUMNS.items(), columns=["column", "meaning"]),
     }
+    return xlsx(sheets)
+
+
+def xlsx(sheets: dict[str, pd.DataFrame]) -> bytes:
     book = Workbook(write_only=True)
     for title, table in sheets.items():
         _write(book.create_sheet(title), table.head(_MOST_ROWS))

@@ -6,11 +6,11 @@ from numpy.typing import NDArray
 
 from arise_core.plot import marks
 from arise_core.plot.layout import ink, label
-from arise_core.plot.live_figure import percent
 from arise_core.plot.style import STATUS_COLOURS
 from arise_core.results.explanation import Explanation
 from arise_core.results.run import Run
 from arise_core.stats.p_text import equals_p
+from arise_core.text.shares import percent
 
 _HEIGHT = 250
 _GREEN, _GREY = STATUS_COLOURS["enriched"], STATUS_COLOURS["not_enriched"]

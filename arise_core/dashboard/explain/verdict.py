@@ -8,13 +8,13 @@ from arise_core.dashboard import session
 from arise_core.dashboard.text import plain
 from arise_core.oracles.language.config import is_web_address
 from arise_core.plot.layout import shorten
-from arise_core.plot.live_figure import percent
 from arise_core.plot.style import direction_label
 from arise_core.results.explanation import Explanation
 from arise_core.results.run import Run
 from arise_core.stats.p_text import equals_p
 from arise_core.text.findings import has_directions
 from arise_core.text.guide import COLUMNS, ORACLE, promises
+from arise_core.text.shares import percent
 
 _VERDICTS = {
     "enriched": "{name} is enriched{way}.",

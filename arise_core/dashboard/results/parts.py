@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 import streamlit as st
 
-from arise_core.dashboard import session
+from arise_core.dashboard import empty_state, session
 from arise_core.dashboard.components import live_plot, load_scripts
 from arise_core.dashboard.more_rounds import header_with_more_rounds
 from arise_core.dashboard.worker import Worker
@@ -30,7 +30,7 @@ _ROW_PIXELS = 33
 
 def open_run() -> Run:
     """Start a page: the run as it stands now, under its name and its warnings."""
-    worker = session.require_run()
+    worker = empty_state.require_run()
     # In this order, so that a run which ends in between is not left showing as unfinished.
     active, run = worker.active, worker.run
     load_scripts()
