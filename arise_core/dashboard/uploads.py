@@ -7,7 +7,7 @@ import hashlib
 from collections import OrderedDict
 from collections.abc import Callable
 from threading import Lock
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
@@ -26,14 +26,27 @@ _lock = Lock()
 
 def take_upload(label: str, *, key: str, help: str | None = None) -> "Upload | None":
     """An uploader that gives a file once, in the run after it arrives, and is then empty again."""
+    return _uploader(label, key, help, several=False)
+
+
+def take_uploads(label: str, *, key: str, help: str | None = None) -> "list[Upload]":
+    """As `take_upload`, for any number of files at once."""
+    return _uploader(label, key, help, several=True) or []
+
+
+def _uploader(label: str, key: str, help: str | None, several: bool) -> Any:
     taken = st.session_state.pop(f"{key}.taken", None)
     widget = f"{key}.{st.session_state.get(f'{key}.count', 0)}"
-    st.file_uploader(label, key=widget, help=help, on_change=_take, args=(key, widget))
+    options: dict[str, Any] = {"accept_multiple_files": several, "on_change": _take, "args": (key, widget)}
+    st.file_uploader(label, key=widget, help=help, **options)
     return taken
 
 
-def hand_over(key: str, use: "Callable[[Upload], None]") -> None:
-    """Pass on a file that has just arrived. It waits until `use` is done, as a rerun may cut that short."""
+def hand_over(key: str, use: Callable[[Any], None]) -> None:
+    """Pass on the file, or the list of files, that has just arrived.
+
+    It waits until `use` is done, as a rerun may cut that short.
+    """
     if taken := st.session_state.get(f"{key}.taken"):
         use(taken)
         forget(f"{key}.taken")
@@ -74,13 +87,16 @@ def forget(key: str) -> None:
 def _take(key: str, widget: str) -> None:
     from arise_core.inputs import Upload
 
-    if (file := st.session_state.get(widget)) is None:
+    if not (arrived := st.session_state.get(widget)):
         return
-    st.session_state[f"{key}.taken"] = Upload(file.name, file.getvalue())
+    files = arrived if isinstance(arrived, list) else [arrived]
+    taken = [Upload(file.name, file.getvalue()) for file in files]
+    st.session_state[f"{key}.taken"] = taken if isinstance(arrived, list) else taken[0]
     st.session_state[f"{key}.count"] = st.session_state.get(f"{key}.count", 0) + 1
     context = get_script_run_ctx()
     if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+        for file in files:
+            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
 
 
 def _hold(data: bytes) -> str:

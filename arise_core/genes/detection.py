@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+import pyarrow as pa
 
 from arise_core.genes.identifiers import USUAL_MISS, Mapped, Match, gene_index, protein_coding
 from arise_core.genes.registry import HUMAN, SPECIES
@@ -13,6 +14,7 @@ _STABLE_ID = re.compile(
     "|".join(f"(?P<{key}>{species.gene_id})" for key, species in SPECIES.items())
     + r"|ENS(?P<unsupported>[A-Z]{3})G\d{11}"
 )
+_NUMBERED = re.compile(r"\d{3}[\dWCwc]")
 _UNSUPPORTED_ENSEMBL = {
     "MFA": "crab-eating macaque",
     "OAR": "sheep",
@@ -35,12 +37,12 @@ _BACTERIAL = re.compile(r"[a-z]{3}[A-Z]\d?(?:;.*)?")
 _RODENT_ONLY = re.compile(r"\w+RIK|GM\d{3,}|ZFP\d+|TRP53\w*|H2-[A-Z]\w*|OLFR\d+|RGD\d+|RT1-\w+|[A-Z]{2}\d{6}")
 _CAPITALISED = re.compile(r"(?:[A-Z][a-z]|[A-Z]\d+-?[A-Za-z]?[a-z]|mt-[A-Z]|\d+[A-Z]\d+Rik).*")
 _PROTEIN_SUFFIX = re.compile(rf"_({'|'.join(SPECIES).upper()})$", re.MULTILINE)
-_UNNAMED = re.compile(rf"{USUAL_MISS.pattern}|LOC\d+|CT[A-D]-.+|MSTRG.+|XLOC.+")
+_UNNAMED = re.compile(rf"{USUAL_MISS.pattern}|CT[A-D]-.+|MSTRG.+|XLOC.+")
 
 
 def stable_id_species(ids: Sequence[str]) -> Counter[str]:
     """How many of the ids are stable gene ids, such as Ensembl's, of each species, supported or not."""
-    found = filter(None, (_STABLE_ID.search(name.upper()) for name in ids if len(name) > 6))
+    found = filter(None, (_STABLE_ID.search(name.upper()) for name in filter(_NUMBERED.search, ids)))
     return Counter(
         _UNSUPPORTED_ENSEMBL.get(code, f"the species with Ensembl ids ENS{code}G")
         if (code := match["unsupported"])
@@ -76,11 +78,11 @@ def apparent_species(ids: Sequence[str]) -> str:
     return _given_away(ids, human, _TELLTALES) or _human_or_rodent(ids, human)
 
 
-def likeliest_species(ids: Sequence[str]) -> str:
+def likeliest_species(ids: Sequence[str], apparent: str | None = None) -> str:
     """The apparent species, or another whose own names fit the ids clearly better."""
-    species = apparent_species(ids)
+    species = apparent or apparent_species(ids)
     mapped = gene_index(species).map(ids)
-    if stable_id_species(ids)[species] > 0.3 * len(ids) or not _may_be_another(ids, mapped):
+    if not _may_be_another(ids, mapped) or stable_id_species(ids)[species] > 0.3 * len(ids):
         return species
     best, count = next(iter(species_by_fit(ids).items()))
     # A vertebrate's table may still have a symbol that is outdated in human, which then proves nothing.
@@ -113,12 +115,12 @@ def _may_be_another(ids: Sequence[str], mapped: Mapped) -> bool:
 def maps_poorly(ids: Sequence[str], species: str, mapped: Mapped) -> bool:
     """Whether the ids may be another species', whose symbols match now and then, and mostly as aliases."""
     rate, by_old_name = _shares(ids, mapped)
-    if SPECIES[species].symbols == "own" or stable_id_species(ids)[species] > 0.3 * len(ids):
-        return False
-    if by_old_name > (0.5 if rate >= 0.7 else 0.35) and mapped.found.sum() >= 3:
-        return True
+    by_alias = by_old_name > (0.5 if rate >= 0.7 else 0.35) and mapped.found.sum() >= 3
     # Many current symbols prove the species, however many unknown ids stand beside them.
-    return rate < 0.5 and (by_old_name > 0.15 or mapped.is_direct.sum() < 40)
+    too_few = rate < 0.5 and (by_old_name > 0.15 or mapped.is_direct.sum() < 40)
+    if not (by_alias or too_few) or SPECIES[species].symbols == "own":
+        return False
+    return stable_id_species(ids)[species] <= 0.3 * len(ids)
 
 
 def _human_or_rodent(ids: Sequence[str], human: Mapped) -> str:
@@ -134,15 +136,15 @@ def _human_or_rodent(ids: Sequence[str], human: Mapped) -> str:
     species = max(rodents, key=lambda key: rodents[key].is_direct.sum())
     only_rodent = (rodents[species].found & (human.matches > Match.PREVIOUS)).sum()
     human_alone = human.is_direct & ~np.any([mapped.found for mapped in rodents.values()], axis=0)
-    only_human = sum(map(set(protein_coding()).__contains__, set(human.genes[human_alone])))
+    only_human = len(set(human.genes[human_alone]).intersection(protein_coding()))
     if capitalised:
         return HUMAN if only_human >= max(3, 3 * only_rodent, 0.02 * len(ids)) else species
     return species if only_rodent > 2 * only_human + 1 else HUMAN
 
 
-def bacterial_rows(ids: Sequence[str]) -> np.ndarray | None:
+def bacterial_rows(cells: pa.Array) -> np.ndarray | None:
     """In a mixture with bacterial genes, which rows are theirs. Upper-cased, some pass for human genes."""
-    sample = [name for name in ids[:: max(1, len(ids) // 1000)] if name]
-    if sum(1 for name in sample if _BACTERIAL.fullmatch(name)) < max(5, 0.05 * len(sample)):
+    sample = list(filter(None, cells[:: max(1, len(cells) // 1000)].to_numpy(zero_copy_only=False)))
+    if sum(map(bool, map(_BACTERIAL.fullmatch, sample))) < max(5, 0.05 * len(sample)):
         return None
-    return np.array([name[:1].islower() and not name.startswith("mt-") for name in ids])
+    return np.array([name[:1].islower() and not name.startswith("mt-") for name in cells.to_pylist()])

@@ -10,6 +10,7 @@ from itertools import repeat
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from arise_core.genes.excel_dates import symbols_behind_date
@@ -38,11 +39,23 @@ class Match(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Mapped:
-    """For each id: its gene ("" for none), its `Match`, and whether a surer row should win over it."""
+    """For each id: its gene, its `Match`, and whether a surer row should win over it.
 
-    genes: np.ndarray
+    A gene is its place in `names`, since numbers are much quicker to sort and compare than text.
+    """
+
+    codes: np.ndarray
+    names: pa.Array
     matches: np.ndarray
     weak: np.ndarray
+
+    @cached_property
+    def genes(self) -> np.ndarray:
+        """Each id's gene as text, "" for none."""
+        return self.genes_of(slice(None))
+
+    def genes_of(self, rows: np.ndarray | slice) -> np.ndarray:
+        return self.names.take(self.codes[rows]).to_numpy(zero_copy_only=False)
 
     @cached_property
     def found(self) -> np.ndarray:
@@ -56,7 +69,9 @@ class Mapped:
 
 _ENSEMBL = re.compile(r"ENS[A-Z]*G\d{11}")
 # Most ids that are no key are Ensembl ids, clone names or predicted genes. They need no long search.
-USUAL_MISS = re.compile(r"(ENS[A-Z]*G\d{11})(?:\.\d+)?|A[CLP]\d{6}\.\d+|RP\d+-\w+\.\d+|Gm\d+|\d\w+Rik")
+USUAL_MISS = re.compile(
+    r"(ENS[A-Z]*G\d{11})(?:\.\d+)?|LOC(\d+)|A[CLP]\d{6}\.\d+|RP\d+-\w+\.\d+|Gm\d+|\d\w+Rik"
+)
 _SEVERAL_GENES = re.compile(r"\s*(?:///|[;,])\s*")
 _ONE_GENE_PARTS = re.compile(r"\s*(?://|[|()\[\]])\s*")
 _WRAPPED = re.compile(
@@ -64,7 +79,7 @@ _WRAPPED = re.compile(
     r"|(?:GENE ?ID|ENTREZ|NCBIGENE|HSA|MMU|RNO)[:_] ?(\d+)|LOC(\d+)"
     r"|(?:GENE[-:]|(?:GRCH3\d|HG\d\d|GRCM3\d|MM\d\d)[-_]+)(.+)"
     r"|(.+)(?:-MRNA|__CHR\w+)"  # NanoString, and CEL-Seq pipelines
-    rf"|(\w+)_(?:{'|'.join(SPECIES).upper()})"  # a UniProt entry name
+    rf"|([\w-]+)_(?:{'|'.join(SPECIES).upper()})"  # a UniProt entry name
     r"|.* GN=(\S+).*"  # a UniProt description
     r"|([A-Z]\d[A-Z\d]{3}\d(?:[A-Z][A-Z\d]{2}\d)?)[-.]\d+"  # a UniProt isoform
 )
@@ -89,12 +104,27 @@ class GeneIndex:
         self._is_case_sensitive = SPECIES[species].is_case_sensitive
         self._has_date_symbols = SPECIES[species].symbols != "own"
         self._rows = dict(zip(table["key"].to_numpy().tolist(), range(len(table)), strict=True))
-        self._genes = np.append(table["gene"].to_numpy(), np.array(["", ""], dtype=object))
+        genes = pa.concat_arrays([table["gene"].combine_chunks(), pa.array(["", ""])]).dictionary_encode()
+        self._codes, self._names = genes.indices.to_numpy(), genes.dictionary
         self._matches = np.append(table["match"].to_numpy(), [Match.AMBIGUOUS_DATE, Match.UNKNOWN])
         self._official = np.isin(self._matches, [Match.SYMBOL, Match.PREVIOUS]).tobytes()
         self._weak = self._matches == Match.ALIAS
         if "distant" in table.column_names:
             self._weak[:-2] |= table["distant"].to_numpy()
+        usual = (self._matches[:-2] == Match.SYMBOL) & (species == HUMAN)
+        self._usual_keys, self._usual_rows = (
+            table["key"].filter(usual).combine_chunks(),
+            np.flatnonzero(usual),
+        )
+
+    def map_cells(self, cells: pa.Array) -> Mapped:
+        """As `map`. Most cells of most tables are current human symbols, which Arrow finds much quicker."""
+        places = pc.index_in(cells, self._usual_keys).fill_null(-1).to_numpy()
+        rows, others = np.append(self._usual_rows, -1)[places], places < 0
+        rest = self.map(cells.filter(others).to_numpy(zero_copy_only=False).tolist())
+        codes, matches, weak = self._codes[rows], self._matches[rows], self._weak[rows]
+        codes[others], matches[others], weak[others] = rest.codes, rest.matches, rest.weak
+        return Mapped(codes, self._names, matches, weak)
 
     def map(self, ids: Sequence[str]) -> Mapped:
         get = self._rows.get
@@ -105,7 +135,7 @@ class GeneIndex:
         for position in np.flatnonzero(rows < 0).tolist():
             name = ids[position]
             if usual := USUAL_MISS.fullmatch(name):
-                rows[position] = get(usual[1], -1)
+                rows[position] = get(usual[1] or usual[2], -1)
                 continue
             row = self._find(_tidy(name))
             if row < 0 and self._has_date_symbols and (symbols := symbols_behind_date(name)) is not None:
@@ -115,12 +145,12 @@ class GeneIndex:
             rows[position] = row
         matches = self._matches[rows]
         matches[dates] = Match.DATE
-        genes = self._genes[rows]
         indirect = np.flatnonzero(matches >= Match.ALIAS).tolist()
         named = [position for position in indirect if ids[position] in _MITOCHONDRIAL]
         if named and len(_MITOCHONDRIAL.keys() & ids) >= 4:
-            genes[named], matches[named] = [_MITOCHONDRIAL[ids[n]] for n in named], Match.SYMBOL
-        return Mapped(genes, matches, self._weak[rows])
+            named = [position for position in named if _MITOCHONDRIAL[ids[position]] in self._rows]
+            rows[named], matches[named] = [self._rows[_MITOCHONDRIAL[ids[n]]] for n in named], Match.SYMBOL
+        return Mapped(self._codes[rows], self._names, matches, self._weak[rows])
 
     def _find(self, key: str) -> int:
         """The row of an id that carries a version, a prefix or other ids with it."""
@@ -131,7 +161,7 @@ class GeneIndex:
         several = _SEVERAL_GENES.split(key)
         if len(several) > 1 and not key.endswith(",0"):
             rows = (self._find(part) for part in several[:50])
-            return next((row for row in rows if self._genes[row]), -1)
+            return next((row for row in rows if self._matches[row] < Match.AMBIGUOUS), -1)
         if ensembl := _ENSEMBL.search(key):
             row = self._rows.get(ensembl[0], -1)
             if row >= 0 or key.startswith(ensembl[0] + ".") or key == ensembl[0]:
@@ -144,7 +174,7 @@ class GeneIndex:
         if pair := _PAIR.fullmatch(key):
             # "TP53_7157" is a gene only because its halves agree: "CLUSTER_7157" is none.
             first, second = (self._rows.get(half, -1) for half in pair.groups())
-            if self._genes[first] and self._genes[first] == self._genes[second]:
+            if self._matches[first] < Match.AMBIGUOUS and self._codes[first] == self._codes[second]:
                 return min(first, second, key=self._matches.__getitem__)
         return self._respelled(key)
 

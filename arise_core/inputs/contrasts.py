@@ -113,10 +113,9 @@ def inspect_contrasts(*sources: Any, **keywords: Any) -> Contrasts:
     parts: list[tuple[str, _Part]] = []
     for source in files:
         title, own = _parts_of(source, options)
-        # The file's name is needed only where nothing in it, or nothing in it alone, names the contrast.
         for part in own:
-            prefix = [title] if len(files) > 1 or not part.names else []
-            parts.append((title, replace(part, names=prefix + part.names)))
+            names = [title, *part.names] if len(files) > 1 else part.names or [_lone_name(part) or title]
+            parts.append((title, replace(part, names=names)))
             _check_count(len(parts))
 
     lists: dict[str, GeneList] = {}
@@ -184,6 +183,16 @@ def _parts_of(source: Any, options: Options) -> tuple[str, Iterator[_Part]]:
         return _title(name or "table"), iter([_Part([], None, error)])
     parts = (part for sheet in sheets for part in _parts_of_sheet(sheet, len(sheets) > 1, options))
     return _title(content.source), parts
+
+
+def _lone_name(part: _Part) -> str | None:
+    """What a table with one contrast calls it, if anything."""
+    if isinstance(part.meaning, InputError):
+        return None
+    table = part.meaning.rows.table
+    if (group := table.named("group", "cluster", "contrast")) and len(group.distinct) == 1:
+        return group.distinct[0]
+    return " vs ".join(table.conditions or ())
 
 
 def _title(name: str) -> str:

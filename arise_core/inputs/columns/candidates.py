@@ -71,7 +71,7 @@ def find_candidates(table: Table, wanted: str | None, species: str | None) -> li
         found = search(among, (lambda _: species) if species else apparent_species)
         # The wider search loads every species' table, so it waits until the best column calls for it.
         best = found[0] if found else None
-        if not species and not (best and likeliest_species(best.ids) == best.species):
+        if not species and not (best and likeliest_species(best.ids, best.species) == best.species):
             found = search(among, likeliest_species)
         if found:
             return found

@@ -32,10 +32,10 @@ def is_unreadable(column: Column) -> bool:
 
 def refuse_matrix(table: Table, measures: list[Column]) -> None:
     """Columns of counts that rise and fall together are samples, whatever they are called."""
-    columns = _unexplained(table, measures)
-    if len(columns) < 2 or any(column.header.says("fold|log|ratio") for column in columns):
+    if any(column.header.says("fold|log|ratio") for column in measures):
         return
-    if not all(shapes.looks_counted(column.numbers) for column in columns):
+    columns = _unexplained(table, measures)
+    if len(columns) < 2 or not all(shapes.looks_counted(column.numbers) for column in columns):
         return
     if all(shapes.correlation(columns[0].numbers, other.numbers) > 0.5 for other in columns[1:6]):
         raise _matrix(table, columns)

@@ -53,7 +53,7 @@ class Column:
     @cached_property
     def sample(self) -> list[str]:
         """Cells from the same rows in every column of the table, "" where missing."""
-        cells = self.cells.take(_sample_rows(len(self.cells))).to_pylist()
+        cells = self.cells.take(_sample_rows(len(self.cells))).to_numpy(zero_copy_only=False)
         return ["" if cell in MISSING else cell for cell in cells]
 
     @cached_property
@@ -79,7 +79,7 @@ class Column:
 
     def mapped(self, species: str) -> Mapped:
         if species not in self._mapped:
-            self._mapped[species] = gene_index(species).map(self.text)
+            self._mapped[species] = gene_index(species).map_cells(self.cells)
         return self._mapped[species]
 
 

@@ -1,15 +1,18 @@
 """The genes that could have entered the list."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from arise_core.errors import ChoiceNeeded, InputError
 from arise_core.genes.identifiers import default_background
 from arise_core.genes.registry import AS_WRITTEN, HUMAN, SPECIES
 from arise_core.inputs.columns.gene_sources import GeneSource, find_gene_sources
 from arise_core.inputs.files.opening import choose_sheet, open_source
-from arise_core.inputs.files.table import Table
+from arise_core.inputs.files.table import Table, text_array
 from arise_core.inputs.lists.mapping import map_rows
 from arise_core.inputs.options import Options, counted, listed
 from arise_core.inputs.problems import UnknownIds, Unusable, WhichContrast, without_flags
@@ -20,7 +23,7 @@ class Measured:
     """The user's own background."""
 
     name: str
-    genes: list[str]
+    genes: pa.Array
     notes: list[str]
 
 
@@ -28,47 +31,48 @@ class Measured:
 class Background:
     # Which of the table's genes stay, and the genes to add to them.
     stays: np.ndarray
-    added: list[str]
+    added: pa.Array
     description: str
     notes: list[str]
 
 
 def settle_background(
-    own: list[str], whole: bool, source: GeneSource, measured: Measured | None
+    own: pa.Array, whole: bool, source: GeneSource, measured: Measured | None
 ) -> Background:
     """`own` are the table's genes. `whole` says that it lists the unchanged genes too."""
     stays, notes = np.ones(len(own), dtype=bool), []
-    universe: list[str] | tuple[str, ...]
     if measured:
         universe, origin, notes = measured.genes, f"from {measured.name}", list(measured.notes)
-        stays = np.fromiter(map(set(universe).__contains__, own), bool, len(own))
+        stays = pc.is_in(own, universe).to_numpy(zero_copy_only=False)
         if not stays.any():
             raise InputError(
                 f"The background ({measured.name}) shares no gene with the list. It should hold every gene "
                 "that was measured, the listed ones included."
             )
-        if outside := [own[row] for row in np.flatnonzero(~stays)]:
+        if outside := own.filter(~stays).to_pylist():
             notes.append(
                 f"Left out {counted(len(outside), 'gene')} that the background lacks: {listed(outside)}."
             )
     elif whole:
-        universe, origin = [], "tested in the table"
+        universe, origin = own[:0], "tested in the table"
     elif source.species != AS_WRITTEN:
-        universe, origin = default_background(source.species), "(all protein-coding genes, and those listed)"
+        universe, origin = _protein_coding(source.species), "(all protein-coding genes, and those listed)"
         notes.append(
             "The background is all protein-coding genes, because the input does not say which were measured. "
             "That favours pathways typical of the tissue: give the whole table or a background if you can."
         )
     elif source.library_ids:
-        universe, origin = sorted(source.library_ids), "(all genes of the gene sets, and those listed)"
+        universe, origin = (
+            text_array(sorted(source.library_ids)),
+            "(all genes of the gene sets, and those listed)",
+        )
         notes.append("The background is all genes of the gene sets. Give the measured genes if you can.")
     else:
         raise Unusable(
             "A list from another species needs its own gene sets or a background.", "library", "background"
         )
-    held = set(own) if universe else set()
-    added = [gene for gene in universe if gene not in held]
-    if not whole and not added:
+    added = universe.filter(pc.invert(pc.is_in(universe, own))) if len(universe) else universe
+    if not whole and not len(added):
         raise InputError("The background holds only the listed genes. It should hold all that were measured.")
     size = int(stays.sum()) + len(added)
     if size < 2000:
@@ -77,6 +81,11 @@ def settle_background(
             "genes were selected beforehand, give all measured genes as the background."
         )
     return Background(stays, added, f"{counted(size, 'gene')} {origin}", notes)
+
+
+@cache
+def _protein_coding(species: str) -> pa.Array:
+    return text_array(default_background(species))
 
 
 def read_background(source: GeneSource, options: Options) -> Measured | None:
@@ -100,7 +109,7 @@ def read_background(source: GeneSource, options: Options) -> Measured | None:
         notes.append(f"Left out {counted((~tested).sum(), 'untested row')} of the background.")
     if unknown := int((tested & ~mapped.found).sum()):
         notes.append(f"Left out {counted(unknown, 'row')} of the background with no known gene.")
-    return Measured(table.source, list(dict.fromkeys(mapped.genes[tested & mapped.found].tolist())), notes)
+    return Measured(table.source, mapped.names.take(mapped.codes[tested & mapped.found]).unique(), notes)
 
 
 def _gene_source(table: Table, listed_in: GeneSource, options: Options) -> GeneSource:

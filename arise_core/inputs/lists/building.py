@@ -2,12 +2,14 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from arise_core.errors import ChoiceNeeded
 from arise_core.genes.identifiers import default_background
 from arise_core.genes.registry import AS_WRITTEN
 from arise_core.inputs.columns.markers import CLUSTER, is_single_cell
 from arise_core.inputs.columns.meaning import Meaning
+from arise_core.inputs.files.table import text_array
 from arise_core.inputs.gene_list import GeneList
 from arise_core.inputs.lists.background import Measured, read_background, settle_background
 from arise_core.inputs.lists.description import contrast_names, describe, find_conditions
@@ -16,7 +18,7 @@ from arise_core.inputs.lists.ranking import rank_genes, shared_ranks
 from arise_core.inputs.lists.selection import choose
 from arise_core.inputs.options import Options
 
-_DIRECTIONS = np.array(["down", "none", "up"], dtype=object)
+_DIRECTIONS = text_array(["down", "none", "up"])
 # A plain list with more of the genome than this is likelier to be a whole ranking than hits.
 _MOST_HITS = 0.4
 _USUAL_GENOME = 20_000
@@ -36,7 +38,9 @@ def build_list(
     ranking = rank_genes(ids, values, source.species, options.padj)
     measured = measured or read_background(source, options)
     whole = _is_own_background(meaning, len(ranking.rows), options)
-    background = settle_background(ids.mapped.genes[ranking.rows].tolist(), whole, source, measured)
+    background = settle_background(
+        ids.mapped.names.take(ids.mapped.codes[ranking.rows]), whole, source, measured
+    )
     rows, added = ranking.rows[background.stays], background.added
     selection = choose(rows, values, len(rows) + len(added), options)
     notes = [*table.notes, *meaning.roles.notes, *ids.notes, *values.notes, *ranking.notes, *background.notes]
@@ -49,7 +53,7 @@ def build_list(
         source=table.source,
         species=source.species,
         exploratory=selection.exploratory,
-        rows=int((ids.written != "").sum())
+        rows=int((~ids.is_blank).sum())
         if len(table.columns) > 1 and not meaning.roles.columns
         else len(table),
         significant_rows=int((values.padj < options.padj).sum()) if values.has("padj") else None,
@@ -97,25 +101,25 @@ def _is_markers(sheet: str | None, meaning: Meaning) -> bool:
 
 
 def _table(
-    meaning: Meaning, ids: RowGenes, rows: np.ndarray, ranks: np.ndarray, chosen: np.ndarray, added: list[str]
+    meaning: Meaning, ids: RowGenes, rows: np.ndarray, ranks: np.ndarray, chosen: np.ndarray, added: pa.Array
 ) -> pd.DataFrame:
     """The table's genes, and below them those that only the background has."""
-    values, rest = meaning.values, np.array(added, dtype=object)
+    values, mapped = meaning.values, ids.mapped
 
     def padded(own: np.ndarray, filler: object) -> np.ndarray:
         return np.concatenate([own, np.full(len(added), filler, own.dtype)])
 
     columns = {
-        "gene": np.concatenate([ids.mapped.genes[rows], rest]),
-        "id": np.concatenate([ids.written[rows], rest]),
+        "gene": pa.concat_arrays([mapped.names.take(mapped.codes[rows]), added]).to_pandas(),
+        "id": pa.concat_arrays([ids.written.take(rows), added]).to_pandas(),
         **{
             name: padded(getattr(values, name)[rows], np.nan) for name in ("log2fc", "statistic", "p", "padj")
         },
         "rank": padded(ranks, len(rows) + 1),
-        "direction": padded(_DIRECTIONS[values.sign[rows].astype(int) + 1], "none"),
+        "direction": _DIRECTIONS.take(padded(values.sign[rows].astype(int), 0) + 1).to_pandas(),
         "chosen": padded(chosen, False),
     }
     # Known for the hits alone, expression would tell them from the background.
-    if meaning.expression is not None and not added:
+    if meaning.expression is not None and not len(added):
         columns["expression"] = meaning.expression[rows]
-    return pd.DataFrame(columns)
+    return pd.DataFrame(columns, copy=False)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from arise_core.errors import ChoiceNeeded, InputError
@@ -11,7 +12,7 @@ from arise_core.genes.identifiers import Mapped, Match, gene_index
 from arise_core.genes.registry import AS_WRITTEN, HUMAN, SPECIES
 from arise_core.inputs.columns.candidates import without_affix
 from arise_core.inputs.columns.gene_sources import GeneSource, unversioned
-from arise_core.inputs.files.table import Column, Table
+from arise_core.inputs.files.table import Column, Table, text_array
 from arise_core.inputs.options import counted, listed
 
 _KINDS = {
@@ -28,11 +29,18 @@ _KINDS = {
 class RowGenes:
     """Each row's id as the user wrote it, and its gene."""
 
-    written: np.ndarray
+    written: pa.Array
     mapped: Mapped
     # The kinds of id, in words. Empty for ids that are used as they are written.
     kinds: str
     notes: list[str]
+
+    @property
+    def is_blank(self) -> np.ndarray:
+        return pc.equal(self.written, "").to_numpy(zero_copy_only=False)
+
+    def written_in(self, rows: np.ndarray) -> list[str]:
+        return self.written.take(rows).to_numpy(zero_copy_only=False).tolist()
 
 
 def map_rows(table: Table, source: GeneSource, is_species_given: bool) -> RowGenes:
@@ -47,20 +55,20 @@ def map_rows(table: Table, source: GeneSource, is_species_given: bool) -> RowGen
         notes.append(f'Removed the "{source.affix}" that nearly every id has.')
     else:
         first = column.mapped(source.species)
-    genes, matches, weak = first.genes.copy(), first.matches.copy(), first.weak.copy()
+    codes, matches, weak = first.codes.copy(), first.matches.copy(), first.weak.copy()
     for name in source.spares:
         spare = table.column(name).mapped(source.species)
-        if (rows := (genes == "") & spare.found).any():
-            genes[rows], matches[rows], weak[rows] = spare.genes[rows], spare.matches[rows], True
+        if (rows := (matches >= Match.AMBIGUOUS) & spare.found).any():
+            codes[rows], matches[rows], weak[rows] = spare.codes[rows], spare.matches[rows], True
             notes.append(
                 f'{counted(rows.sum(), "row")} not recognised by "{column.name}" took a gene from "{name}".'
             )
     if not is_species_given:
         _ask_about_mixed_species(table, column)
     if bacterial := _bacterial(table, source, is_species_given):
-        genes[bacterial[0]], matches[bacterial[0]] = "", Match.UNKNOWN
+        codes[bacterial[0]], matches[bacterial[0]] = pc.index(first.names, "").as_py(), Match.UNKNOWN
         notes.append(bacterial[1])
-    mapped = Mapped(genes, matches, weak)
+    mapped = Mapped(codes, first.names, matches, weak)
     if not mapped.found.any():
         raise InputError(f'No id in "{column.name}" is a known {source.species} gene. Check the species.')
     counts = np.bincount(matches, minlength=len(Match))
@@ -73,12 +81,12 @@ def map_rows(table: Table, source: GeneSource, is_species_given: bool) -> RowGen
     return RowGenes(written, mapped, ", ".join(kinds), notes + _repairs(column, source.species, mapped))
 
 
-def _written_ids(table: Table, source: GeneSource) -> np.ndarray:
+def _written_ids(table: Table, source: GeneSource) -> pa.Array:
     """From the gene column, or from a spare where that is blank."""
-    ids = np.full(len(table), "", dtype=object)
+    ids = ""
     for name in (*source.spares[::-1], source.column):
         column = table.column(name)
-        ids = np.where(column.missing, ids, np.array(column.text, dtype=object))
+        ids = pc.if_else(column.missing, ids, column.cells)
     return ids
 
 
@@ -86,10 +94,9 @@ def _keep_ids(column: Column, source: GeneSource) -> Mapped:
     known = source.library_ids
     spelling = {name.casefold(): name for name in sorted(known)}
     ids = [n if n in known else spelling.get(unversioned(n).casefold(), n) for n in column.text]
-    genes = np.where(column.missing, "", np.array(ids, dtype=object))
-    return Mapped(
-        genes, np.where(column.missing, Match.UNKNOWN, Match.SYMBOL), np.zeros(len(genes), dtype=bool)
-    )
+    genes = pc.if_else(column.missing, "", text_array(ids)).dictionary_encode()
+    matches = np.where(column.missing, Match.UNKNOWN, Match.SYMBOL)
+    return Mapped(genes.indices.to_numpy(), genes.dictionary, matches, np.zeros(len(ids), dtype=bool))
 
 
 def _ask_about_mixed_species(table: Table, column: Column) -> None:
@@ -105,7 +112,7 @@ def _bacterial(table: Table, source: GeneSource, is_species_given: bool) -> tupl
     # Where the species' own symbols start in lower case, bacterial ones cannot be told apart.
     for name in () if SPECIES[source.species].is_distant else (source.column, *source.spares):
         column = table.column(name)
-        if (rows := bacterial_rows(column.text)) is None:
+        if (rows := bacterial_rows(column.cells)) is None:
             continue
         examples = listed([column.text[row] for row in np.flatnonzero(rows)[:3]])
         seen = f"{rows.sum():,} of the {len(rows):,} rows look bacterial ({examples})"
@@ -121,8 +128,8 @@ def _repairs(column: Column, species: str, mapped: Mapped) -> list[str]:
     notes = []
 
     def tell(matches: list[Match], message: str) -> None:
-        rows = np.flatnonzero(np.isin(mapped.matches, matches)).tolist()
-        if ids := {column.text[row]: mapped.genes[row] for row in rows}:
+        rows = np.flatnonzero((mapped.matches == matches[0]) | (mapped.matches == matches[-1]))
+        if ids := dict(zip(column.cells.take(rows).to_pylist(), mapped.genes_of(rows), strict=True)):
             shown = listed([f"{name} as {gene}" if gene else name for name, gene in ids.items()], 4)
             notes.append(message.format(counted(len(ids), "id")) + f": {shown}.")
 

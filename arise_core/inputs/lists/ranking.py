@@ -4,9 +4,9 @@ import zlib
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from arise_core.errors import InputError
+from arise_core.genes.identifiers import Mapped
 from arise_core.genes.registry import AS_WRITTEN, HUMAN
 from arise_core.inputs.columns.values import Values
 from arise_core.inputs.lists.mapping import RowGenes
@@ -28,23 +28,25 @@ def rank_genes(ids: RowGenes, values: Values, species: str, padj: float) -> Rank
     mapped, keys = ids.mapped, _sort_keys(values, padj)
     if values.is_plain:
         # A blank in a list is no row: the list beside it is longer.
-        order = np.flatnonzero(values.tested & (ids.written != ""))
+        order = np.flatnonzero(values.tested & ~ids.is_blank)
         order = order[np.argsort(~values.listed[order], kind="stable")]
     else:
-        order = _strongest_first(np.flatnonzero(values.tested), keys, mapped.genes)
+        order = _strongest_first(np.flatnonzero(values.tested), keys, mapped)
     is_hit = values.padj < padj if values.has("padj") else values.listed
     lost, rows = order[~mapped.found[order]], order[mapped.found[order]]
     if not rows.size:
         raise InputError("None of the tested rows has a known gene. Check the gene column and the species.")
-    codes = pd.factorize(mapped.genes[rows])[0]
-    surest_first = np.argsort(mapped.weak[rows], kind="stable")
-    kept = rows[np.sort(surest_first[np.unique(codes[surest_first], return_index=True)[1]])]
+    codes = mapped.codes[rows]
+    is_repeated = np.bincount(codes)[codes] > 1
+    surest_first = np.flatnonzero(is_repeated)[np.argsort(mapped.weak[rows[is_repeated]], kind="stable")]
+    is_kept = ~is_repeated
+    is_kept[surest_first[np.unique(codes[surest_first], return_index=True)[1]]] = True
 
-    unmapped = tuple(name for name in dict.fromkeys(ids.written[lost].tolist()) if name)
+    unmapped = tuple(name for name in dict.fromkeys(ids.written_in(lost)) if name)
     is_ortholog = species not in (HUMAN, AS_WRITTEN)
     notes = []
-    if is_ortholog and (hits := ids.written[order[is_hit[order]]]).size:
-        total, found = len(set(hits) - {""}), len(set(ids.written[rows[is_hit[rows]]]))
+    if is_ortholog and (hits := ids.written_in(order[is_hit[order]])):
+        total, found = len(set(hits) - {""}), len(set(ids.written_in(rows[is_hit[rows]])))
         which = "significant" if values.has("padj") else "listed"
         share = found / max(1, total)
         notes.append(
@@ -58,10 +60,9 @@ def rank_genes(ids: RowGenes, values: Values, species: str, padj: float) -> Rank
             + (f", {significant:,} of them significant" if significant else "")
             + (f": {listed(unmapped)}." if unmapped else ".")
         )
-    if len(kept) < len(rows):
-        is_repeated = np.bincount(codes)[codes] > 1
+    if is_repeated.any():
         notes += _duplicates(rows[is_repeated], ids, values, is_hit, is_ortholog)
-    return Ranking(kept, keys, unmapped, notes)
+    return Ranking(rows[is_kept], keys, unmapped, notes)
 
 
 def _sort_keys(values: Values, padj: float) -> list[np.ndarray]:
@@ -79,12 +80,13 @@ def _sort_keys(values: Values, padj: float) -> list[np.ndarray]:
     return [np.where(np.isnan(p), np.nan_to_num(values.padj, nan=1.0), p), *sizes]
 
 
-def _strongest_first(rows: np.ndarray, keys: list[np.ndarray], genes: np.ndarray) -> np.ndarray:
+def _strongest_first(rows: np.ndarray, keys: list[np.ndarray], mapped: Mapped) -> np.ndarray:
     """Ties go by a hash of the gene. The alphabet would favour whole families where a cut falls in a tie."""
+    keys = [key for key in keys if key.any()] or keys[:1]
     rows = rows[np.lexsort([key[rows] for key in keys[::-1]])]
     same = np.all([key[rows[1:]] == key[rows[:-1]] for key in keys], axis=0)
     tied = np.r_[same, False] | np.r_[False, same]
-    hashes = [zlib.crc32(gene.encode()) for gene in genes[rows[tied]]]
+    hashes = list(map(zlib.crc32, map(str.encode, mapped.genes_of(rows[tied]))))
     rows[tied] = rows[tied][np.lexsort([hashes, np.cumsum(np.r_[True, ~same])[tied]])]
     return rows
 
@@ -93,12 +95,12 @@ def _duplicates(
     rows: np.ndarray, ids: RowGenes, values: Values, is_hit: np.ndarray, is_ortholog: bool
 ) -> list[str]:
     """Notes on the rows, strongest first, that share their gene with another."""
-    genes = ids.mapped.genes[rows]
+    genes = ids.mapped.genes_of(rows)
     kept = "counts once" if values.is_plain else "keeps its strongest row"
     notes = [f"Found {counted(len(set(genes)), 'gene')} in several rows. Each {kept}."]
     if is_ortholog:
         names: dict[str, dict[str, None]] = {}
-        for gene, name in zip(genes, ids.written[rows], strict=True):
+        for gene, name in zip(genes, ids.written_in(rows), strict=True):
             names.setdefault(gene, {})[name] = None
         merged = [f"{gene} ({listed(own, 3)})" for gene, own in names.items() if len(own) > 1]
         if merged:

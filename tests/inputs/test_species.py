@@ -1,0 +1,91 @@
+"""The known orthologs here are textbook ones."""
+
+import subprocess
+import sys
+
+import pytest
+
+from arise_core.errors import ChoiceNeeded
+from arise_core.genes.identifiers import protein_coding
+from arise_core.genes.registry import SPECIES
+from arise_core.inputs import read_genes
+from arise_core.inputs.gmt import read_gmt
+from tests.inputs.planted import noted, text
+
+FISH = {"tp53": "TP53", "egfra": "EGFR", "myca": "MYC", "sox9a": "SOX9", "baxa": "BAX", "mdm2": "MDM2"}
+
+
+@pytest.mark.parametrize(
+    ("species", "ids", "genes"),
+    [
+        ("zebrafish", ["ENSDARG00000035559.4", "ENSDARG00000013847"], ["TP53", "EGFR"]),
+        ("zebrafish", list(FISH), list(FISH.values())),
+        ("fly", ["FBgn0000117", "FBgn0284084"], ["CTNNB1", "WNT1"]),
+        ("fly", ["wg", "hh", "arm", "ptc", "Myc", "dsh"], ["WNT1", "SHH", "CTNNB1"]),
+        ("worm", ["WBGene00000913", "WBGene00004310"], ["PTEN"]),
+        ("worm", ["daf-18", "ced-4", "pcn-1", "brc-1"], ["PTEN"]),
+        ("yeast", ["YER095W", "YBR088C"], ["RAD51", "PCNA"]),
+        ("yeast", ["RAD51", "POL30", "ERG9", "TDH3", "CDC21"], ["RAD51", "PCNA", "FDFT1", "GAPDH", "TYMS"]),
+        ("yeast", ["856831", "852385", "856597", "854513", "850941"], ["RAD51", "PCNA", "FDFT1"]),
+        ("pig", ["ENSSSCG00000017950", "ENSSSCG00000022126"], ["TP53", "EGFR"]),
+        ("pig", ["SLA-DRA", "SLA-DOA", "TP53", "CCN2"], ["HLA-DRA", "HLA-DOA", "TP53", "CCN2"]),
+        ("cow", ["ENSBTAG00000001069", "ENSBTAG00000007636"], ["TP53", "IRAK3"]),
+        ("chicken", ["ENSGALG00010013450", "ENSGALG00000006600"], ["CD74", "A4GNT"]),
+        ("dog", ["ENSCAFG00845029001", "ENSCAFG00000002424"], ["A2ML1", "BZW2"]),
+        ("macaque", ["ENSMMUG00000020538", "ENSMMUG00000038999"], ["FIG4", "A4GNT"]),
+    ],
+)
+def test_species_are_detected_and_mapped(species, ids, genes):
+    found = read_genes(ids)
+    assert (found.species, found.genes[: len(genes)]) == (species, genes)
+    assert noted(found, "only processes") == SPECIES[species].is_distant
+    assert len(found.background) < len(protein_coding()) or SPECIES[species].symbols == "human"
+
+
+def test_yeast_names_never_pass_for_human_aliases():
+    genes = read_genes(
+        text("HSP104 HSP82 SSA1 SSA4 HSP26 HSP42 HSP12 CTT1 TPS1 TPS2 GPD1 SSE2 STI1 SIS1 BTN2")
+    )
+    assert (genes.species, {"TRIM21", "TPSAB1"} & set(genes.genes)) == ("yeast", set())
+    assert noted(genes, f"Of the 15 listed genes, {15 - len(genes.unmapped)} (")
+
+
+def test_fly_symbols_differ_by_case():
+    """dl is dorsal, a Rel protein, and Dl is Delta. A long symbol may have lost its case."""
+    assert read_genes(["dl", "PTEN"], species="fly").genes == ["REL", "PTEN"]
+    assert "REL" not in read_genes(["Dl", "Pten"], species="fly").genes
+
+
+@pytest.mark.parametrize(
+    "ids",
+    [["p53", "HER2", "PD-L1", "CD20", "MYC"], ["TP53", "EGFR", "MYC", *(f"NOVEL{n}" for n in range(7))]],
+    ids=["by alias", "poorly"],
+)
+def test_a_doubtful_list_gets_a_question(ids):
+    with pytest.raises(ChoiceNeeded) as asked:
+        read_genes(ids)
+    assert (asked.value.option, asked.value.choices[0]) == ("species", "human")
+    assert read_genes(ids, species="human").genes[0] == "TP53"
+
+
+def test_merged_paralogues_are_named():
+    assert noted(read_genes([*FISH, "mycb"]), "MYC (myca, mycb)")
+
+
+def test_gene_sets_in_the_species_own_ids_are_used_as_written():
+    own = {"FIN": [*FISH, "and1", "and2"], "EYE": ["rx1", "rx3"]}
+    genes = read_genes([*FISH, "and1"], library=own)
+    assert (genes.species, genes.genes) == ("other", [*FISH, "and1"])
+    assert read_genes(list(FISH), library={"SET": list(FISH.values())}).species == "zebrafish"
+    assert read_gmt({"SET": list(FISH)}).sets[0].genes == tuple(FISH.values())
+
+
+def test_a_human_table_loads_no_other_species():
+    code = """
+from arise_core.genes.identifiers import gene_index
+from arise_core.inputs import read_genes
+from arise_core.inputs.examples import EXAMPLES
+read_genes(EXAMPLES[1].path), read_genes(EXAMPLES[3].path)
+assert gene_index.cache_info().currsize == 1
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
