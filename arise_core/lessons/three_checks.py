@@ -12,12 +12,12 @@ from arise_core.lessons.panels import BAD, GOOD, MUTED, Panel
 from arise_core.loop.chance import naming_chances
 from arise_core.loop.sampling import tilt
 from arise_core.oracles.simulated import Simulation
-from arise_core.plot.style import STATUS_LABELS
 from arise_core.stats import poisson_binomial
 from arise_core.stats.interval import clopper_pearson, thinned_hits
 from arise_core.stats.p_text import equals_p
 from arise_core.stepping import Loop
 from arise_core.text.findings import listed
+from arise_core.text.labels import STATUS_LABELS
 
 PATHWAY = "Hypoxia"
 ROUNDS = 10

@@ -119,12 +119,12 @@ def planted_list(planted: dict[str, int], length: int, seed: int) -> GeneList:
     reserved = {gene for name in planted for gene in members(name)}
     rest = [gene for gene in family().genes if gene not in reserved]
     chosen = [*signal, *(rest[number] for number in rng.permutation(len(rest))[: length - len(signal)])]
-    return plain_list([chosen[number] for number in rng.permutation(length)])
+    return plain_list([chosen[number] for number in rng.permutation(length)], family().genes)
 
 
-def plain_list(genes: Sequence[str]) -> GeneList:
+def plain_list(genes: Sequence[str], measured: Sequence[str]) -> GeneList:
     listed = set(genes)
-    background = [*genes, *(gene for gene in family().genes if gene not in listed)]
+    background = [*genes, *(gene for gene in measured if gene not in listed)]
     chosen = np.arange(len(background)) < len(genes)
     known = {
         "gene": background,

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from arise_core.lessons import fooling
+from arise_core.lessons import fooling, one_cause
 from arise_core.lessons.course import LESSONS
 from tests.dashboard.app import open_page
 
@@ -170,7 +170,29 @@ def test_the_study_gives_a_verdict_only_on_all_its_seeds():
     assert max(medians(reader.set("radio", "reading", "First touches"))) < min(medians(staying))
 
 
+def test_setting_aside_the_planted_pathways_puts_out_the_hundred():
+    reader = Reader("one-cause")
+    assert int(re.search(r"1 cause lights up (\d+)", reader.reading)[1]) > 100
+    reader.set("radio", "causes", 2)
+    strongest = one_cause.planted_run(2).tally.having("open")[0]
+    assert int(re.search(r"(\d+) still", reader.set("multiselect", "aside-2", [strongest]))[1]) > 50
+    assert "exactly what was planted" in reader.press("select")
+    assert int(re.search(r"(\d+) still", reader.reading)[1]) < 5
+
+
+def test_only_the_classical_test_is_misled_by_genes_that_often_change():
+    def pathways_a_list(text):
+        return [float(number) for number in re.findall(r"\d+\.\d", text)]
+
+    reader = Reader("every-experiment")
+    classical, matched = pathways_a_list(reader.reading)
+    assert classical > 10 and matched < 0.5
+    assert re.search(r"matched test finds it in (19|20)", reader.set("toggle", "plant", True))
+    reader.set("toggle", "plant", False)
+    assert max(pathways_a_list(reader.set("select_slider", "leaning", "Not at all"))) < 0.5
+
+
 def test_the_last_lesson_leads_to_the_data_page():
-    app = Reader("study").app.button("learn-done").click().run()
+    app = Reader(LESSONS[-1].slug).app.button("learn-done").click().run()
     assert not app.exception
     assert app.file_uploader

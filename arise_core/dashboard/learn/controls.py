@@ -6,10 +6,12 @@ import streamlit as st
 
 from arise_core.lessons import (
     asking_once,
+    common_genes,
     cooccurrence,
     corruption,
     fooling,
     gene_evidence,
+    one_cause,
     referee,
     synthetic_study,
     synthetic_world,
@@ -121,6 +123,44 @@ def _study() -> Outcome:
     return synthetic_study.study(seeds, ranking, reading)
 
 
+def _one_cause() -> Outcome:
+    names = list(one_cause.CAUSES)
+    causes = st.radio(
+        "Planted in the list",
+        range(1, len(names) + 1),
+        format_func=lambda count: names[0] if count == 1 else f"and {names[count - 1].lower()}",
+        key="learn-causes",
+    )
+    run, key = one_cause.planted_run(causes), f"learn-aside-{causes}"
+    family = run.study.family
+    aside = st.multiselect(
+        "Set aside the genes of",
+        run.tally.having("open").tolist(),
+        format_func=family.names.__getitem__,
+        placeholder="Pick a pathway",
+        help="The significant pathways, strongest first.",
+        key=key,
+    )
+    st.button(
+        "Let ARISE choose",
+        icon=":material/auto_awesome:",
+        on_click=lambda: st.session_state.update({key: [family.index[chosen] for chosen in run.selected]}),
+        key="learn-select",
+    )
+    return one_cause.set_aside(causes, aside)
+
+
+def _every_experiment() -> Outcome:
+    leaning = st.select_slider(
+        "The lists favour genes that often change",
+        list(common_genes.LEANINGS),
+        "Clearly",
+        key="learn-leaning",
+    )
+    planted = st.toggle(f"Plant {common_genes.PLANTED_GENES} genes of Hypoxia", key="learn-plant")
+    return common_genes.run_experiments(leaning, planted)
+
+
 def _presses(label: str, key: str) -> int:
     """A button, and how often it has been pressed."""
     pressed = st.button(label, icon=":material/casino:", key=key)
@@ -137,4 +177,6 @@ CONTROLS: dict[str, Callable[[], Outcome]] = {
     "checks": _checks,
     "fool-it": _fool_it,
     "study": _study,
+    "one-cause": _one_cause,
+    "every-experiment": _every_experiment,
 }

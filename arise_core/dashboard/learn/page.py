@@ -26,7 +26,7 @@ def render() -> None:
     lesson = LESSONS[place]
     _picker(lesson)
     if not place:
-        st.caption("How ARISE works, in eight lessons and about half an hour. You need no data and no key.")
+        st.caption("How ARISE works, in ten lessons and about forty minutes. You need no data and no key.")
     st.title(lesson.title)
     st.markdown(lesson.text, width=_TEXT_WIDTH)
     _experiment(lesson)
