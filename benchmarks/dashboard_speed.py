@@ -27,7 +27,7 @@ PAGES = {
     "Explain": ".st-key-explain-tab",
     "Learn": ".st-key-learn-next",
     "Data": "[data-testid=stFileUploader]",
-    "Run": ".st-key-run-weights .main-svg",
+    "Run": "[data-chart=weights] .main-svg",
 }
 _CLICK_AND_WAIT = """(element, {selector, round}) => new Promise((resolve, reject) => {
     const began = performance.now();

@@ -13,11 +13,19 @@ from typing import TYPE_CHECKING, Any, get_type_hints
 from arise_core.errors import InputError
 
 if TYPE_CHECKING:
+    from arise_core.plot.live import explained as explained
+    from arise_core.plot.live import graph as graph
+    from arise_core.plot.live import intervals as intervals
+    from arise_core.plot.live import weights as weights
     from arise_core.plot.regulator_plots import regulator_targets as regulator_targets
     from arise_core.plot.regulator_plots import regulators as regulators
 
 # Each figure's module, loaded on first use. A module with a figure's name would hide that figure.
 _HOMES = {
+    "graph": "live",
+    "intervals": "live",
+    "weights": "live",
+    "explained": "live",
     "regulators": "regulator_plots",
     "regulator_targets": "regulator_plots",
 }

@@ -1,91 +1,160 @@
-"""Which pathways the live graph shows, and where.
+"""Places for labelled nodes on a canvas: related nodes close together, and no two labels overlapping.
 
-The few seats are far enough apart for their labels, and a pathway never moves while it has one. The seating
-follows from the record, so a round looks the same however one got to it.
+Everything is in pixels, with y pointing down.
 """
 
-from itertools import chain
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arise_core.loop.graph import Graph
-from arise_core.loop.record import Round
-from arise_core.loop.tally import Tally
-from arise_core.results.run import Run
+Points = NDArray[np.float64]
 
-Seat = tuple[float, float]
-
-# Staggered rows of four and three, from the middle outwards.
-SEATS: list[Seat] = sorted(
-    ((column + row % 2 / 2 - 1.5, row - 2.0) for row in range(5) for column in range(4 - row % 2)),
-    key=lambda seat: seat[0] ** 2 + seat[1] ** 2,
-)
-_DISTANCES = np.linalg.norm(np.array(SEATS)[:, None] - np.array(SEATS), axis=2)
-_KEPT_CALLS = 6
-_SEATED_ADVICE = 2
-# A newcomer picks among this many of the seats that are easiest to give up.
-_CHOICE_OF_SEATS = 3
+_GRID = 8
+_GAP = 5
+_SWEEPS = 3
+_OVERLAP_COST = 1.0
+# The distances wanted between twins and between strangers, as shares of the canvas's mean side.
+_NEAR, _FAR = 0.16, 0.85
+_BOWS = np.array([0, 0.12, -0.12, 0.24, -0.24, 0.38, -0.38])
+_ALONG = np.linspace(0, 1, 41)[:, None]
 
 
-def seating(run: Run) -> dict[int, Seat]:
-    """The strongest pathways start. One that a round involves takes the seat of one that matters less."""
-    index, start = run.study.family.index, Tally(run.study)
-    status = start.status.tolist()
-    strength = np.argsort(start.by_strength).tolist()
-    first = start.having("open")[: len(SEATS)].tolist()
-    involved = [[index[pathway] for pathway in _involved(played)] for played in run.rounds]
-    everyone = {pathway: row for row, pathway in enumerate(dict.fromkeys(chain(first, *involved)))}
-    chances = Graph(run.study.graph_prior).edge_chances(list(everyone))
-    # Cubed, so that one strong link counts for more than many weak ones.
-    pull = np.maximum(chances, chances.T) ** 3
-    seated = [first[row] for row in _arrange(pull[: len(first), : len(first)])]
-    last_seen = dict.fromkeys(first, 0)
-
-    def easiest_seats(needed: list[int]) -> list[int]:
-        calls = sorted((p for p in seated if status[p] == "enriched"), key=strength.__getitem__)[:_KEPT_CALLS]
-        claims = sorted(
-            ((p in calls) + (status[p] in ("open", "enriched")), last_seen[p], -strength[p], seat)
-            for seat, p in enumerate(seated)
-            if p not in needed
-        )
-        return [claim[-1] for claim in claims[:_CHOICE_OF_SEATS] if claim[0] == claims[0][0]]
-
-    for played, needed in zip(run.rounds, involved, strict=True):
-        last_seen |= dict.fromkeys(needed, played.number)
-        for newcomer in needed:
-            if newcomer in seated:
-                continue
-            if len(seated) < len(SEATS):
-                seated.append(newcomer)
-            elif choices := easiest_seats(needed):
-                strain = _DISTANCES[choices] @ pull[everyone[newcomer], [everyone[p] for p in seated]]
-                seated[choices[strain.argmin()]] = newcomer
-        for change in played.changes:
-            status[index[change.pathway]] = change.status
-    return dict(zip(seated, SEATS, strict=False))
+class Canvas(NamedTuple):
+    width: int
+    height: int
 
 
-def _involved(played: Round) -> list[str]:
-    involved = [hit.pathway for hit in played.hits]
-    if played.arm is not None:
-        involved.insert(0, played.arm)
-    if played.advice is not None:
-        involved += [*list(played.advice.graph)[:_SEATED_ADVICE], *list(played.advice.noise)[:_SEATED_ADVICE]]
-    return involved
+class Shape(NamedTuple):
+    """A disc, how far its label begins from its centre, and the label's size."""
+
+    radius: float
+    gap: float
+    width: float
+    height: float
 
 
-def _arrange(pull: NDArray[np.float64]) -> list[int]:
-    """Who takes each seat: swap two at a time while that shortens the links."""
-    order = list(range(len(pull)))
-    distances = _DISTANCES[: len(pull), : len(pull)]
-    while order:
-        links = pull[np.ix_(order, order)] * (distances > 0)
-        moves = links @ distances
-        moves -= np.diag(moves).copy()[:, None]
-        swaps = moves + moves.T + 2 * links * distances
-        one, other = divmod(int(swaps.argmin()), len(order))
-        if swaps[one, other] > -1e-9:
-            break
-        order[one], order[other] = order[other], order[one]
-    return order
+class Node(NamedTuple):
+    """The label is on the side away from the canvas's middle, where few links run."""
+
+    x: float
+    y: float
+    shape: Shape
+    label_above: bool
+
+    @property
+    def label_box(self) -> tuple[float, float, float, float]:
+        """Left, top, right, bottom."""
+        _, gap, width, height = self.shape
+        top = self.y - gap - height if self.label_above else self.y + gap
+        return self.x - width / 2, top, self.x + width / 2, top + height
+
+    @property
+    def disc_box(self) -> tuple[float, float, float, float]:
+        radius = self.shape.radius
+        return self.x - radius, self.y - radius, self.x + radius, self.y + radius
+
+
+def arrange(shapes: Sequence[Shape], related: Points, canvas: Canvas) -> list[Node]:
+    """`related` is symmetric, from 0 to 1. From a classical scaling, each node in turn takes its best place.
+
+    Where the canvas is too full, nodes may still overlap: see `overlaps`.
+    """
+    if not shapes:
+        return []
+    starts = _scaled(_wanted_distances(related, canvas), canvas)
+    nodes = [Node(x, y, shape, y < canvas.height / 2) for (x, y), shape in zip(starts, shapes, strict=True)]
+    for _ in range(_SWEEPS):
+        for one, shape in enumerate(shapes):
+            nodes[one] = place(shape, nodes[:one] + nodes[one + 1 :], np.delete(related[one], one), canvas)
+    return nodes
+
+
+def place(shape: Shape, others: Sequence[Node], related: Points, canvas: Canvas) -> Node:
+    """The best place for one more node. The others stay where they are."""
+    xs, ys = _grid(canvas)
+    radius, gap, width, height = shape
+    above, half = ys < canvas.height / 2, max(radius, width / 2)
+    tops = np.where(above, ys - gap - height, ys + gap)
+    inside = np.outer(
+        (tops >= 0) & (tops + height <= canvas.height), (xs >= half) & (xs <= canvas.width - half)
+    )
+    # A slight pull to the middle settles ties.
+    cost = 1e-6 * ((xs - canvas.width / 2) ** 2 + ((ys - canvas.height / 2) ** 2)[:, None])
+    if others:
+        across, down = (np.array([node[axis] for node in others], dtype=np.float32) for axis in (0, 1))
+        wanted = _wanted_distances(related, canvas).astype(np.float32)
+        distances = np.sqrt(((xs[:, None] - across) ** 2) + ((ys[:, None] - down) ** 2)[:, None])
+        cost = cost + (distances - wanted) ** 2 @ (wanted**-2)
+        boxes = _boxes(others)
+        for left, top, right, bottom in (
+            (xs - width / 2, tops, xs + width / 2, tops + height),
+            (xs - radius, ys - radius, xs + radius, ys + radius),
+        ):
+            tall = _shared(top - _GAP, bottom + _GAP, boxes[:, 1], boxes[:, 3])
+            wide = _shared(left - _GAP, right + _GAP, boxes[:, 0], boxes[:, 2])
+            cost += _OVERLAP_COST * tall @ wide.T
+    row, column = np.unravel_index(np.where(inside, cost, np.inf).argmin(), cost.shape)
+    return Node(float(xs[column]), float(ys[row]), shape, bool(above[row]))
+
+
+def overlaps(node: Node, others: Sequence[Node]) -> bool:
+    own, boxes = _boxes([node]), _boxes(others)
+    wide, tall = (_shared(own[:, k], own[:, k + 2], boxes[:, k], boxes[:, k + 2]) for k in (0, 1))
+    return bool((wide * tall).any())
+
+
+@lru_cache(maxsize=1024)
+def route(one: Node, other: Node, nodes: tuple[Node, ...]) -> Points:
+    """The straightest curve that misses the nodes in between. Where it must cross a label, it has NaNs."""
+    start, end = np.array(one[:2]), np.array(other[:2])
+    sideways = (end - start)[::-1] * [-1, 1]
+    curves = start + _ALONG * (end - start) + _BOWS[:, None, None] * 2 * _ALONG * (1 - _ALONG) * sideways
+    hidden = under_labels(curves, nodes)
+    discs = np.array([node.disc_box for node in nodes if node not in (one, other)]).reshape(-1, 4)
+    best = (2 * hidden.sum(axis=1) + _within(curves, discs).sum(axis=1) + 4 * abs(_BOWS)).argmin()
+    return np.where(hidden[best, :, None], np.nan, curves[best])
+
+
+def under_labels(points: Points, nodes: Sequence[Node]) -> NDArray[np.bool_]:
+    return _within(points, np.array([node.label_box for node in nodes]).reshape(-1, 4))
+
+
+def _within(points: Points, boxes: Points) -> NDArray[np.bool_]:
+    x, y = points[..., :1], points[..., 1:]
+    return ((x > boxes[:, 0]) & (x < boxes[:, 2]) & (y > boxes[:, 1]) & (y < boxes[:, 3])).any(axis=-1)
+
+
+def _boxes(nodes: Sequence[Node]) -> Points:
+    return np.array([box for node in nodes for box in (node.label_box, node.disc_box)]).reshape(-1, 4)
+
+
+def _shared(starts: Points, ends: Points, other_starts: Points, other_ends: Points) -> Points:
+    """The length that each span shares with each other span."""
+    return (np.minimum(ends[:, None], other_ends) - np.maximum(starts[:, None], other_starts)).clip(0)
+
+
+def _wanted_distances(related: Points, canvas: Canvas) -> Points:
+    return (_FAR - (_FAR - _NEAR) * related) * (canvas.width + canvas.height) / 2
+
+
+def _scaled(distances: Points, canvas: Canvas) -> list[list[float]]:
+    """Classical multidimensional scaling, stretched over the canvas with the first axis along its length."""
+    size = len(distances)
+    squares, centring = distances**2 * (1 - np.eye(size)), np.eye(size) - 1 / size
+    _, vectors = np.linalg.eigh(-centring @ squares @ centring)
+    points = vectors[:, [-1, -min(2, size)]]
+    # An eigenvector's sign is arbitrary.
+    points = points * np.where(points[0] > 0, -1, 1)
+    points = points / abs(points).max(axis=0).clip(1e-9)
+    if canvas.height > canvas.width:
+        points = points[:, ::-1]
+    return ((0.5 + 0.36 * points) * canvas).tolist()
+
+
+@cache
+def _grid(canvas: Canvas) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    xs, ys = (np.arange(_GRID, side, _GRID, dtype=np.float32) for side in canvas)
+    return xs, ys

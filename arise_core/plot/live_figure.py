@@ -1,13 +1,18 @@
 """Figures as plain dicts, for charts that are redrawn each round: a `go.Figure` takes longer to validate."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import plotly.graph_objects as go
 
 from arise_core.plot.layout import ink, styled
+from arise_core.plot.layout import label as fresh_label
+from arise_core.results.run import Run
 
 Spec = dict[str, Any]
+_AXIS_STEP = 10
+# The same few hundred names are wrapped in every round.
+label = lru_cache(maxsize=4096)(fresh_label)
 
 
 def live_figure(traces: list[Spec], dark: bool, **layout: Any) -> Spec:
@@ -39,9 +44,19 @@ def notice(text: str, dark: bool) -> Spec:
     return place | {"text": text, "font": {"color": ink(dark).muted}}
 
 
-def percent(share: float) -> str:
-    """Two significant digits, so that a rare event does not read as 0%."""
-    return f"{share:.0%}" if share >= 0.095 or share <= 0 else f"{max(100 * share, 1e-4):.2g}%"
+def round_axis(run: Run, span: int, dark: bool) -> Spec:
+    """From 0 to at least `span`. It grows in steps, so that it does not creep."""
+    end = (max(span, len(run.rounds)) // _AXIS_STEP + 1) * _AXIS_STEP
+    return {
+        # Not a `range`: a new one would undo the user's zoom.
+        "autorangeoptions": {"minallowed": 0, "maxallowed": end},
+        "automargin": False,
+        "zeroline": False,
+        "showgrid": False,
+        "nticks": 7,
+        "tickfont": {"size": 12, "color": ink(dark).muted},
+        "title": {"text": "Round", "standoff": 4},
+    }
 
 
 @cache

@@ -1,31 +1,32 @@
 """The co-occurrence graph around the pathways in play."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import combinations
-from math import dist
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from arise_core.inputs.options import counted
 from arise_core.loop.graph import Graph
-from arise_core.plot.graph_layout import Seat, seating
-from arise_core.plot.layout import ink, label
-from arise_core.plot.live_figure import Spec, legend, live_figure, notice, percent
-from arise_core.plot.style import EXPERT_COLOURS, STATUS_COLOURS, STATUS_LABELS
+from arise_core.plot.graph_layout import Canvas, Points, route
+from arise_core.plot.graph_scene import WIDE, Scene, caption, scene
+from arise_core.plot.layout import TRANSPARENT, ink
+from arise_core.plot.live_figure import Spec, label, legend, live_figure, notice
+from arise_core.plot.style import EXPERT_COLOURS, STATUS_COLOURS
 from arise_core.results.run import Run
 from arise_core.stats.p_text import equals_p
+from arise_core.text.labels import STATUS_LABELS
+from arise_core.text.shares import percent
 
+LEGEND_HEIGHT = 42
 _ACCENT = EXPERT_COLOURS["graph"]
-_LINKS_EACH = 2
+_LINKS_EACH = 1
 _WEAKEST_LINK = 0.2
 _NOTICEABLE_GAIN = 0.02
-_LEGEND_STATUSES = ("enriched", "open", "covered", "unconfirmed", "not_enriched")
-# Lookouts without a seat stand in a row under the graph.
-_SIDELINE = -3.02
-_SIDELINE_PLACES = 14
-# Plotly removes an empty label for good, though a later round may fill it.
-_BLANK = " "
+_LEGEND_STATUSES = ("enriched", "open", "covered", "unconfirmed")
+_BREAK = [(np.nan, np.nan)]
 
 
 class Link(NamedTuple):
@@ -64,115 +65,147 @@ def links_between(run: Run, pathways: list[int]) -> list[Link]:
     return links
 
 
-def graph_chart(run: Run, dark: bool = False) -> Spec:
-    """The traces are the same in every round, so that the browser only moves their points."""
-    seats = seating(run)
-    pathways = sorted(seats, key=seats.__getitem__)
-    colours, hidden = ink(dark), {"visible": False, "automargin": False}
+def graph_chart(run: Run, dark: bool = False, canvas: Canvas = WIDE) -> Spec:
+    """The traces are the same in every round, so that the browser only updates their points."""
+    shown, colours = scene(run, canvas), ink(dark)
+    hidden = {"visible": False, "automargin": False}
     key = legend(
         [("●", STATUS_COLOURS[status], STATUS_LABELS[status]) for status in _LEGEND_STATUSES],
         [
-            ("○", colours.text, "Asked about"),
-            ("□", _ACCENT, "Lookout"),
+            ("○", colours.text, "Asked"),
+            ("■", colours.muted, "Lookout"),
             ("━", colours.muted, "Known link"),
-            ("━", _ACCENT, "Learned link"),
+            ("━", _ACCENT, "Learned"),
         ],
         below=True,
     )
     return live_figure(
-        [*_link_traces(run, links_between(run, pathways), seats, dark), *_node_traces(run, seats, dark)],
+        [*_link_traces(run, shown, dark), *_node_traces(run, shown, dark)],
         dark,
-        xaxis=hidden | {"range": [-2.02, 2.02]},
-        yaxis=hidden | {"range": [-3.14, 2.26]},
-        hoverdistance=28,
-        annotations=[key if seats else notice("Pathways appear here as the oracle names them", dark)],
-        margin={"l": 0, "r": 0, "t": 4, "b": 44},
+        xaxis=hidden | {"range": [0, canvas.width]},
+        yaxis=hidden | {"range": [canvas.height, 0]},
+        annotations=[key if shown.nodes else notice("Pathways appear here as they are asked about", dark)],
+        hoverdistance=6,
+        barmode="overlay",
+        margin={"l": 0, "r": 0, "t": 0, "b": LEGEND_HEIGHT},
     )
 
 
-def _link_traces(run: Run, links: list[Link], seats: dict[int, Seat], dark: bool) -> list[Spec]:
-    def curves(name: str, chosen: list[Link], colour: str, width: float, opacity: float) -> Spec:
-        points = [point for link in chosen for point in (*_arc(link, seats), (None, None))]
-        line = {"color": colour, "width": width, "shape": "spline", "smoothing": 1.3}
-        return _at(name, points) | {"mode": "lines", "line": line, "opacity": opacity, "hoverinfo": "skip"}
+def _link_traces(run: Run, shown: Scene, dark: bool) -> list[Spec]:
+    nodes, covers, names = shown.nodes, run.tally.covered_by, run.study.family.names
+    obstacles = tuple(nodes.values())
 
-    names = run.study.family.names
+    def curve(one: int, other: int) -> Points:
+        return route(nodes[min(one, other)], nodes[max(one, other)], obstacles)
+
+    def lines(name: str, curves: Sequence[Any], colour: str, width: float, opacity: float) -> Spec:
+        points = np.concatenate([_BREAK, *(part for each in curves for part in (each, _BREAK))])
+        look = {"mode": "lines", "line": {"color": colour, "width": width}, "opacity": opacity}
+        return _at(name, points) | look | {"hoverinfo": "skip"}
+
+    joined = {(pathway, covers[pathway]) for pathway in nodes if covers.get(pathway) in nodes}
+    # One line out to each dot and back is far quicker to draw than a line each.
+    spokes = defaultdict(list)
+    for pathway, (hub, x, y) in shown.dots.items():
+        if covers.get(pathway) == hub:
+            spokes[hub] += [nodes[hub][:2], (x, y)]
+    links = {
+        link: curve(link.source, link.target)
+        for link in links_between(run, list(nodes))
+        if link.just_seen or not {link[:2], link[1::-1]} & joined
+    }
     hovers = [
         f"With <b>{label(names[link.source], 50)}</b> present,<br>"
         f"<b>{label(names[link.target], 50)}</b> is too:<br>"
         f"chance {percent(link.chance)}, and {percent(link.before)} before this run"
         for link in links
     ]
+    covered = STATUS_COLOURS["covered"]
     return [
-        curves("Known links", [link for link in links if not link.learned], ink(dark).muted, 1.3, 0.35),
-        curves("Learned links", [link for link in links if link.learned], _ACCENT, 1.8, 0.6),
-        curves("Links just seen", [link for link in links if link.just_seen], _ACCENT, 3, 0.55),
-        _at("Link chances", [_arc(link, seats)[1] for link in links])
-        | {"mode": "markers", "marker": {"size": 3, "opacity": 0}, "hovertext": hovers, "hoverinfo": "text"},
+        lines("Known links", [c for link, c in links.items() if not link.learned], ink(dark).muted, 1.2, 0.4),
+        lines("Learned links", [c for link, c in links.items() if link.learned], _ACCENT, 1.5, 0.6),
+        lines("Links just seen", [c for link, c in links.items() if link.just_seen], _ACCENT, 3, 0.6),
+        lines("Covers", [curve(*pair) for pair in sorted(joined)], covered, 3, 0.7),
+        lines("Spokes", list(spokes.values()), covered, 1, 0.6),
+        _at("Link chances", [points[len(points) // 2] for points in links.values()])
+        | {"mode": "markers", "marker": {"size": 8, "opacity": 0}, "hovertext": hovers, "hoverinfo": "text"},
     ]
 
 
-def _node_traces(run: Run, seats: dict[int, Seat], dark: bool) -> list[Spec]:
+def _node_traces(run: Run, shown: Scene, dark: bool) -> list[Spec]:
     tally, family, colours = run.tally, run.study.family, ink(dark)
     last = run.rounds[-1] if run.rounds else None
     arm = family.index[last.arm] if last and last.arm else None
     lookouts = [family.index[pathway] for pathway in last.advice.dominating] if last and last.advice else []
-    unseated = [pathway for pathway in lookouts if pathway not in seats]
-    standing = enumerate(unseated[:_SIDELINE_PLACES])
-    places = seats | {pathway: (0.2 * place - 0.8, _SIDELINE) for place, pathway in standing}
-
-    shapes = []
-    for pathway, place in places.items():
-        dot, square = (17, 20) if pathway in seats else (9, 14)
-        shapes.append((place, "circle", dot, STATUS_COLOURS[tally.status[pathway]], 0.0))
-        if pathway in lookouts:
-            shapes.append((place, "square-open", square, _ACCENT, 1.5))
-        if pathway == arm:
-            shapes.append((place, "circle-open", 29, colours.text, 2.5))
-    points, symbols, sizes, fills, widths = ([shape[part] for shape in shapes] for part in range(5))
-    marker = {"symbol": symbols, "size": sizes, "color": fills, "opacity": 1, "line": {"width": widths}}
+    covered = Counter(tally.covered_by.values())
+    labelled, levels = list(shown.nodes), tally.levels
 
     def hover(pathway: int) -> str:
-        roles = [STATUS_LABELS[tally.status[pathway]], equals_p("q", tally.q_list[pathway])]
-        roles += ["asked about in this round"] * (pathway == arm) + ["a lookout"] * (pathway in lookouts)
-        return f"<b>{label(family.names[pathway], 50, 4)}</b><br>{', '.join(roles)}"
+        facts = [STATUS_LABELS[tally.status[pathway]], equals_p("q", tally.q_list[pathway], levels[pathway])]
+        facts += ["asked about in this round"] * (pathway == arm) + ["a lookout"] * (pathway in lookouts)
+        about = f"<b>{label(family.names[pathway], 40, 4)}</b><br>{', '.join(facts)}"
+        if pathway in tally.covered_by:
+            return f"{about}<br>Covered by {label(family.names[tally.covered_by[pathway]], 40, 3)}"
+        return f"{about}<br>Covers {counted(covered[pathway], 'pathway')}" if covered[pathway] else about
 
-    def caption(pathway: int) -> str:
-        text = label(family.names[pathway], 20, 4) if pathway in seats else _BLANK
-        return f"<b>{text}</b>" if pathway == arm else text
+    def text(pathway: int) -> str:
+        name, crowd = caption(run.study, pathway), shown.crowds.get(pathway)
+        if crowd is None:
+            return name
+        if tally.status[pathway] == "enriched":
+            count = f"covers {covered[pathway]:,}" if covered[pathway] else " "
+        else:
+            count = f"{crowd:,} related" if crowd else " "
+        return f'{name}<br><span style="color:{colours.muted};font-size:10.5px">{count}</span>'
 
-    # Unseen markers, as wide as the ring, take the clicks and keep the names clear of it.
-    names = _at("Pathways", list(places.values())) | {
-        "mode": "markers+text",
-        "marker": {"size": [25 if pathway in seats else 12 for pathway in places], "opacity": 0},
-        "text": [caption(pathway) for pathway in places],
-        "textposition": "bottom center",
-        "textfont": {"size": 11.5, "shadow": ", ".join([f"0 0 3px {colours.surface}"] * 3)},
-        "customdata": [family.ids[pathway] for pathway in places],
-        "hovertext": [hover(pathway) for pathway in places],
-        "hoverinfo": "text",
+    def links(pathways: list[int]) -> Spec:
+        return {
+            "customdata": [family.ids[pathway] for pathway in pathways],
+            "hovertext": [hover(pathway) for pathway in pathways],
+            "hoverinfo": "text",
+        }
+
+    def marks(name: str, places: dict[int, Any], size: Any) -> Spec:
+        marker = {
+            "size": size,
+            "color": [STATUS_COLOURS[tally.status[pathway]] for pathway in places],
+            "symbol": ["square" if pathway in lookouts else "circle" for pathway in places],
+            "opacity": 1,
+            "line": {"width": 0},
+        }
+        return _at(name, list(places.values())) | {"mode": "markers", "marker": marker} | links(list(places))
+
+    minor = [tally.status[pathway] not in ("enriched", "open") for pathway in labelled]
+    boxes = [node.label_box for node in shown.nodes.values()]
+    # Each name lies in an unseen bar, which makes all of it a link.
+    labels = {
+        "name": "Labels",
+        "type": "bar",
+        "orientation": "h",
+        "base": [box[0] for box in boxes],
+        "x": [right - left for left, _, right, _ in boxes],
+        "y": [(top + bottom) / 2 for _, top, _, bottom in boxes],
+        "width": [bottom - top for _, top, _, bottom in boxes],
+        "marker": {"color": TRANSPARENT, "line": {"width": 0}},
+        "text": [text(pathway) for pathway in labelled],
+        "textposition": "inside",
+        "insidetextanchor": "middle",
+        "textangle": 0,
+        "textfont": {"size": 11.5, "color": [colours.muted if small else colours.text for small in minor]},
+        "constraintext": "none",
     }
-    sideline = _at("Sideline", [(-0.94, _SIDELINE)]) | {
-        "mode": "text",
-        "text": [counted(len(unseated), "more lookout") if unseated else _BLANK],
-        "textposition": "middle left",
-        "textfont": {"size": 11.5, "color": colours.muted},
-        "hoverinfo": "skip",
-    }
+    ring = {"symbol": "circle-open", "size": 25, "color": colours.text, "line": {"width": 2}}
     return [
-        _at("Marks", points) | {"mode": "markers", "marker": marker, "hoverinfo": "skip"},
-        sideline,
-        names,
+        marks("Dots", {pathway: place[1:] for pathway, place in shown.dots.items()}, 5.5),
+        marks("Pathways", {p: node[:2] for p, node in shown.nodes.items()}, [11 if m else 16 for m in minor]),
+        _at("Asked", [shown.nodes[arm][:2]] if arm in shown.nodes else [])
+        | {"mode": "markers", "marker": ring, "hoverinfo": "skip"},
+        labels | links(labelled),
     ]
 
 
-def _arc(link: Link, seats: dict[int, Seat]) -> tuple[Seat, Seat, Seat]:
-    """A slight bow keeps a link clear of the seats between its ends."""
-    (x0, y0), (x1, y1) = ends = sorted((seats[link.source], seats[link.target]))
-    bow = min(0.12, 0.22 / dist(*ends))
-    middle = round((x0 + x1) / 2 - bow * (y1 - y0), 3), round((y0 + y1) / 2 + bow * (x1 - x0), 3)
-    return ends[0], middle, ends[1]
-
-
-def _at(name: str, points: Sequence[Any]) -> Spec:
-    return {"name": name, "x": [x for x, _ in points], "y": [y for _, y in points]}
+def _at(name: str, points: ArrayLike) -> Spec:
+    """A missing coordinate breaks a line."""
+    both = np.array(points, dtype=float).reshape(-1, 2).round(1)
+    x, y = np.where(np.isnan(both), None, both).T.tolist()  # type: ignore[call-overload]
+    return {"name": name, "x": x, "y": y}

@@ -1,26 +1,19 @@
 """A round told in plain words. All of it is plain text: whoever shows it must escape it."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
+
+import numpy as np
 
 from arise_core.inputs.options import counted
 from arise_core.loop.record import Round
 from arise_core.loop.study import Study
-from arise_core.plot.live_figure import percent
-from arise_core.plot.style import direction_label
-from arise_core.plot.weights import EXPERT_NAMES
 from arise_core.results.run import Run
-from arise_core.stats.p_text import equals_p
 from arise_core.text.atom_notes import AtomNote, atom_notes
-
-# More pathways than this with the same news are counted and not listed.
-_LISTED = 3
-
-
-class Mention(NamedTuple):
-    pathway: str
-    name: str
+from arise_core.text.experts import EXPERT_NAMES
+from arise_core.text.labels import direction_label
+from arise_core.text.round_news import Mention, News, mention_of, round_news
+from arise_core.text.shares import percent
 
 
 class Counsel(NamedTuple):
@@ -39,15 +32,6 @@ class Finding(NamedTuple):
     genes: tuple[str, ...]
     confidence: float | None
     atoms: list[AtomNote]
-
-
-class News(NamedTuple):
-    """Reads as the pathways, then `text`. With no pathways, `text` is a whole sentence."""
-
-    text: str
-    pathways: tuple[Mention, ...] = ()
-    others: int = 0
-    status: str | None = None
 
 
 @dataclass(frozen=True)
@@ -74,38 +58,34 @@ def tell(run: Run) -> Story:
         headline=_headline(study, played),
         advice=_advice(study, played),
         choice=_choice(study, played),
-        arm=None if played.arm is None else _mention(study, played.arm),
-        sent=_sent(study, played),
+        arm=None if played.arm is None else mention_of(study, played.arm),
+        sent=_sent(run),
         genes={gene: gene in cited for gene in played.genes},
         answer=_answer(played),
         findings=[
-            Finding(_mention(study, named.pathway), named.genes, None, [])
+            Finding(mention_of(study, named.pathway), named.genes, None, [])
             if (hit := hits.get(named.pathway)) is None
             else Finding(
-                _mention(study, hit.pathway), named.genes, hit.confidence, atom_notes(study, played, hit)
+                mention_of(study, hit.pathway), named.genes, hit.confidence, atom_notes(study, played, hit)
             )
             for named in played.answer.named
         ],
         follow_up=_follow_up(played),
-        news=[*_status_news(study, played), *_other_news(run)],
+        news=round_news(run),
     )
-
-
-def _mention(study: Study, pathway: str) -> Mention:
-    return Mention(pathway, study.family.names[study.family.index[pathway]])
 
 
 def _headline(study: Study, played: Round) -> str:
     named = [found.pathway for found in played.answer.named]
     if played.failed:
-        return "No usable answer came back, so this round counts in no check."
+        return "No usable answer came back, so this round counts in no test."
     if played.arm is None:
         asked = "A control with random genes" if played.kind == "decoy" else "An open question on your list"
         return f"{asked}: the oracle named {counted(len(named), 'pathway') if named else 'nothing'}."
     outcome = "named it" if played.arm in named else "named something else" if named else "named nothing"
     if any(change.pathway == played.arm and change.status == "enriched" for change in played.changes):
         outcome += ", and it is now enriched"
-    return f"Asked about {_mention(study, played.arm).name}: the oracle {outcome}."
+    return f"Asked about {mention_of(study, played.arm).name}: the oracle {outcome}."
 
 
 def _advice(study: Study, played: Round) -> list[Counsel]:
@@ -114,7 +94,7 @@ def _advice(study: Study, played: Round) -> list[Counsel]:
     experts = ("graph", 1 - advice.noise_weight, advice.graph), ("noise", advice.noise_weight, advice.noise)
     return [
         Counsel(
-            expert, EXPERT_NAMES[expert], say, [(_mention(study, p), chance) for p, chance in picks.items()]
+            expert, EXPERT_NAMES[expert], say, [(mention_of(study, p), chance) for p, chance in picks.items()]
         )
         for expert, say, picks in experts
     ]
@@ -134,16 +114,35 @@ def _choice(study: Study, played: Round) -> str:
     }.get(study.settings.policy, f"Drawn from {among}, with a chance of {percent(played.advice.arm_chance)}.")
 
 
-def _sent(study: Study, played: Round) -> str:
-    if played.kind == "decoy":
+def _sent(run: Run) -> str:
+    study, played = run.study, run.rounds[-1]
+    if played.side is None:
         return f"{counted(len(played.genes), 'random gene')} from the background."
+    side = study.side_index[played.side]
     way = direction_label(played.side, study.genes.conditions) if played.side in ("up", "down") else ""
     source = f"{len(played.genes)} of your genes" + (f" that are {way}" if way else "")
-    if played.side is not None and len(played.genes) == len(study.sides[study.side_index[played.side]].genes):
+    if len(played.genes) == len(study.sides[side].genes):
         return f"All {source}."
-    if played.arm is None:
-        return f"{source}, leaning toward no pathway."
-    return f"{source}, leaning toward this pathway. The oracle is not told which pathway was chosen."
+    parts = [f"{source}, leaning toward {'no' if played.arm is None else 'this'} pathway."]
+    if aside := _set_aside(run, side):
+        parts.append(f"Left out: {counted(aside, 'gene')} that earlier calls explain.")
+    if played.part == "themes":
+        parts.append("The genes that suggested the themes are never sent.")
+    if played.arm is not None:
+        parts.append("The oracle is not told which pathway was chosen.")
+    return " ".join(parts)
+
+
+def _set_aside(run: Run, side: int) -> int:
+    """The side's genes that were in a call when the round was drawn, at the start of its batch."""
+    played, genes = run.rounds[-1], run.study.sides[side].genes
+    before = run.at(played.batch - 1).tally
+    if not run.study.settings.list_check or played.part not in before.selection:
+        return 0
+    held = [before.members[call] for call in before.calls_on(side, played.part)]
+    aside = genes[np.isin(genes, np.concatenate(held))] if held else genes[:0]
+    # When the calls explain a whole side, the query is drawn from all of it.
+    return 0 if set(run.study.family.symbols(aside)).intersection(played.genes) else len(aside)
 
 
 def _answer(played: Round) -> str:
@@ -167,62 +166,3 @@ def _follow_up(played: Round) -> str:
     if played.reverse:
         asked.append(f"for the genes of {counted(len(played.reverse), 'pathway')}")
     return f"As a check, the oracle was asked {', and '.join(asked)}." if asked else ""
-
-
-def _status_news(study: Study, played: Round) -> list[News]:
-    groups: defaultdict[tuple[str, str | None], list[Mention]] = defaultdict(list)
-    for change in sorted(played.changes, key=lambda change: change.status != "enriched"):
-        groups[change.status, change.covered_by].append(_mention(study, change.pathway))
-    news = []
-    for (status, cover), mentions in groups.items():
-        text = {
-            "enriched": "now enriched."
-            if not study.settings.list_check
-            else "now enriched. All three checks hold.",
-            "covered": f"now covered by {_mention(study, cover).name if cover else 'a call'}.",
-            "unconfirmed": "set aside as unconfirmed. Over all rounds, the oracle's backing was too weak.",
-            "open": "now undecided, and worth asking about.",
-        }.get(status, "not significant in your list.")
-        news.append(News(text, tuple(mentions[:_LISTED]), max(len(mentions) - _LISTED, 0), status))
-    return news
-
-
-def _why_undecided(run: Run, pathway: int) -> str:
-    tally = run.tally
-    if not (times := int(tally.times_named[pathway])):
-        return "still undecided, and not named yet."
-    text = f"still undecided. Named in {counted(times, 'round')}"
-    if (p := tally.p_answers(pathway)) >= run.study.settings.alpha:
-        return f"{text}, which chance could match ({equals_p('p', p)})."
-    if tally.intervals([pathway])[0][0] <= tally.base_rates[pathway]:
-        return f"{text}, but its interval does not clear the base rate."
-    return f"{text}."
-
-
-def _other_news(run: Run) -> list[News]:
-    study, tally, played = run.study, run.tally, run.rounds[-1]
-    news = []
-    if played.arm is not None and not played.failed:
-        arm = study.family.index[played.arm]
-        if tally.status[arm] == "open":
-            news.append(News(_why_undecided(run, arm), (_mention(study, played.arm),), status="open"))
-    if played.kind == "decoy" and played.answer.named:
-        named = tuple(_mention(study, found.pathway) for found in played.answer.named)
-        news.append(News("named for random genes, which raises the base rate to beat.", named))
-    if played.doubted:
-        doubted = tuple(_mention(study, pathway) for pathway in played.doubted)
-        news.append(News("the interval no longer clears the base rate.", doubted))
-    extended = [study.family.index[new.pathway] for new in played.reverse if new.extension is not None]
-    grown = [_mention(study, study.family.ids[p]) for p in extended if tally.sizes[p] > study.family.sizes[p]]
-    if grown:
-        text = "the oracle supplied genes that the library lacks."
-        news.append(News(text, tuple(grown[:_LISTED]), max(len(grown) - _LISTED, 0)))
-    if played.advice is not None and abs(shift := played.noise_weight - played.advice.noise_weight) >= 0.01:
-        expert, say = ("noise", played.noise_weight) if shift > 0 else ("graph", 1 - played.noise_weight)
-        news.append(News(f"The {expert} expert’s advice did better: its say rose to {say:.0%}."))
-    closing = {
-        "settled": "Nothing is left to ask, so the run ends here.",
-        "budget": f"That was the last of the {counted(study.settings.rounds, 'round')} allowed.",
-        None: f"{counted(played.candidates_left, 'candidate')} left.",
-    }[played.stop_reason]
-    return [*news, News(closing if played.changes else f"No status changed. {closing}")]

@@ -7,8 +7,8 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from arise_core.plot.layout import ink
 from tests.plot.live_runs import MARKUP, planted_run
 
-GRAPH = ".st-key-run-graph .js-plotly-plot"
-WEIGHTS = "document.querySelector('.st-key-run-weights .js-plotly-plot')"
+GRAPH = "[data-chart=graph] .js-plotly-plot"
+WEIGHTS = "document.querySelector('[data-chart=weights] .js-plotly-plot')"
 ZOOM = f"document.querySelector('{GRAPH}').layout.xaxis.range"
 
 
@@ -34,8 +34,8 @@ def test_charts_follow_the_controls_in_place_and_lead_to_explanations(server, pa
     first = len(run.rounds) - 2
     page.goto(f"{server.url}/run?run={server.add_run(run.at(first))}")
     wait_for_round(page, first)
-    for part in ("controls", "graph", "intervals", "weights"):
-        expect(page.locator(f".st-key-run-{part}")).to_be_in_viewport(ratio=1)
+    for part in (".st-key-run-controls", ".run-tally", ".run-cards"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
 
     whole = page.evaluate(ZOOM)
     x, y = centre(page.locator(GRAPH))
@@ -63,13 +63,15 @@ def test_charts_follow_the_controls_in_place_and_lead_to_explanations(server, pa
     page.get_by_role("button", name="Reset zoom").click()
     page.wait_for_function(f"{ZOOM}[0] === {whole[0]}")
     with page.expect_download() as saved:
-        page.locator(".st-key-run-graph").get_by_role("button", name="SVG").click()
+        page.locator("[data-chart=graph]").get_by_role("button", name="SVG").click()
     assert MARKUP[:10] in "".join(ElementTree.parse(saved.value.path()).getroot().itertext())
     expect(page.locator(GRAPH)).to_contain_text(MARKUP[:10])
     assert page.evaluate("window.injected") is None
 
+    # The very corner of a label is a link.
     pathway = page.locator(GRAPH).evaluate("plot => plot.data.at(-1).customdata[0]")
-    page.mouse.move(*centre(page.locator(f"{GRAPH} .trace").last.locator(".point").first))
+    box = page.locator(f"{GRAPH} .bartext").first.bounding_box()
+    page.mouse.move(box["x"] + 2, box["y"] + 3)
     expect(page.locator(f"{GRAPH} .hovertext")).to_be_visible()
     page.mouse.down()
     page.mouse.up()

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import pytest
 import streamlit as st
+from markupsafe import escape
 
-from arise_core.dashboard.run.panels import spending, story_panel, tally_panel
+from arise_core.dashboard.run.panels import explained_blocks, spending, story_panel, tally_panel
 from arise_core.dashboard.run.playback import SPEEDS, Playback
 from arise_core.dashboard.workspace import Workspace
+from arise_core.text.guide import status_meanings
 from tests.dashboard.app import open_page
 from tests.dashboard.tables import lasting_loop
 from tests.plot.live_runs import Scripted, planted_loop, planted_run, played
@@ -35,7 +37,10 @@ def shown(app):
     """The round on the slider, which must be the one in the weights chart."""
     assert not app.exception
     number = sent_to(app, "run-timeline")["shown"]
-    assert len(json.loads(sent_to(app, "run-weights")["figure"])["data"][0]["y"]) == number + 1
+    assert (
+        len(json.loads(sent_to(app, "run-board")["charts"]["weights"]["figure"])["data"][0]["y"])
+        == number + 1
+    )
     return number
 
 
@@ -50,7 +55,7 @@ def test_step_back_and_run_to_the_end():
     whole = planted_run()
     app, worker = open_run(whole.at(0))
     assert app.button(key="run-back").disabled
-    assert "3 of the 60 pathways" in sent_to(app, "run-story")["markup"]
+    assert "3 of the 60 pathways" in sent_to(app, "run-board")["panels"]["story"]
     assert [shown(press(app, worker, key)) for key in ("step", "step", "back", "step")] == [1, 2, 1, 2]
     assert len(worker.run.rounds) == 2
 
@@ -100,7 +105,7 @@ def test_a_paused_model_run_shows_why_with_its_usage_and_habits():
     app.run()
     assert any(r"The key \*k\* was refused." in warning.value for warning in app.warning)
     assert any("3 of 3 random lists" in text.value and "Pathway 9" in text.value for text in app.caption)
-    assert "<b>360</b>" in sent_to(app, "run-tally")["markup"]
+    assert "<b>360</b>" in sent_to(app, "run-board")["panels"]["tally"]
     assert app.button(key="run-play").disabled
     assert app.button(key="resume.go")
 
@@ -141,6 +146,16 @@ def test_a_run_out_of_rounds_goes_on_and_reopens_with_its_new_limit():
     assert len(reopened.tally.having("open")) < len(short.tally.having("open"))
 
 
-def test_the_published_method_claims_no_third_check():
-    assert "All three checks hold" in tally_panel(planted_run())
-    assert "All three checks hold" not in tally_panel(planted_loop(method="paper").run)
+def test_the_published_method_has_its_own_meaning_of_enriched():
+    meaning = status_meanings(planted_run())["enriched"]
+    assert escape(meaning) in tally_panel(planted_run())
+    assert escape(meaning) not in tally_panel(planted_loop(method="paper").run)
+
+
+def test_the_share_explained_grows_by_the_planted_genes_of_each_call():
+    run = planted_run()
+    blocks = explained_blocks(run)
+    assert [block.genes for block in blocks] == [24, 24, 24]
+    assert '<b class="share">0%</b> of your 132 genes' in tally_panel(run.at(blocks[0].round - 1))
+    for count, block in enumerate(blocks, start=1):
+        assert f'<b class="share">{24 * count / 132:.0%}</b>' in tally_panel(run.at(block.round))

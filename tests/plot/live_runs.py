@@ -7,8 +7,10 @@ import pandas as pd
 
 from arise_core.api import start
 from arise_core.genesets.library import GeneSet, Library
-from arise_core.inputs import GeneList
+from arise_core.inputs import GeneList, read_genes
+from arise_core.inputs.examples import EXAMPLES
 from arise_core.oracles.protocol import Answer, Named, OracleInfo, ReverseAnswer, Usage
+from arise_core.oracles.simulated import Simulation
 
 MARKUP = '<img src=x onerror="window.injected=1"> & <b>b</b>'
 MARKUP_GENE = "<i>G0</i>"
@@ -36,6 +38,24 @@ def planted_loop(oracle="offline", *, planted=3, **settings):
 @cache
 def planted_run(planted=3):
     return planted_loop(planted=planted).finish()
+
+
+@cache
+def real_run(kind):
+    """On the influenza example. The noisy oracle answers in batches, as a model does, and refuses some."""
+    oracle, settings = {
+        "offline": ("offline", {}),
+        "noisy": (Simulation(misses=0.6), {"batch_size": 4, "patience": 2, "max_plays": 3, "rounds": 60}),
+        "paper": (Simulation(), {"method": "paper", "rounds": 25}),
+    }[kind]
+    return start(
+        _influenza(), "hallmark" if kind == "paper" else ["hallmark", "reactome"], oracle, **settings
+    ).finish()
+
+
+@cache
+def _influenza():
+    return read_genes(next(example for example in EXAMPLES if example.key.startswith("flu")).path)
 
 
 class Scripted:

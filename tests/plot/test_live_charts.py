@@ -1,72 +1,119 @@
 import json
-from itertools import pairwise
+from itertools import combinations, pairwise
+from math import dist
 
+import numpy as np
 import plotly.graph_objects as go
 import pytest
 from scipy.stats import beta
 
-from arise_core.plot.graph_layout import SEATS, seating
-from arise_core.plot.intervals import ROWS, intervals_chart
-from arise_core.plot.live_figure import percent
+from arise_core.plot import live
+from arise_core.plot.graph_layout import Shape, arrange
+from arise_core.plot.graph_scene import NARROW, WIDE, scene
 from arise_core.plot.live_graph import graph_chart, links_between
+from arise_core.plot.live_intervals import ROWS, intervals_chart
+from arise_core.plot.live_weights import weights_chart
 from arise_core.plot.style import STATUS_COLOURS
-from arise_core.plot.weights import weights_chart
-from tests.plot.live_runs import PLANTED, Scripted, first, planted_loop, planted_run, played
-
-CHARTS = [graph_chart, intervals_chart, weights_chart]
+from arise_core.text.shares import percent
+from tests.plot.live_runs import PLANTED, Scripted, first, planted_loop, planted_run, played, real_run
 
 
 def trace(figure, name):
     return next(found for found in figure["data"] if found.get("name") == name)
 
 
-def marked(figure, symbol):
-    """The colour of each pathway's mark of this shape."""
-    names, marks = trace(figure, "Pathways"), trace(figure, "Marks")
-    pathway_at = dict(zip(zip(names["x"], names["y"], strict=True), names["customdata"], strict=True))
-    drawn = zip(marks["x"], marks["y"], marks["marker"]["symbol"], marks["marker"]["color"], strict=True)
-    return {pathway_at[x, y]: colour for x, y, shape, colour in drawn if shape == symbol}
+def colours(figure, name="Pathways"):
+    marks = trace(figure, name)
+    return dict(zip(marks["customdata"], marks["marker"]["color"], strict=True))
+
+
+def points(found):
+    return [point for point in zip(found["x"], found["y"], strict=True) if None not in point]
+
+
+def label_boxes(figure):
+    bars = trace(figure, "Labels")
+    sizes = zip(bars["base"], bars["x"], bars["y"], bars["width"], strict=True)
+    return [(left, y - tall / 2, left + wide, y + tall / 2) for left, wide, y, tall in sizes]
 
 
 def every_round(run):
     return [run.at(number) for number in range(len(run.rounds) + 1)]
 
 
-@pytest.mark.parametrize("chart", CHARTS)
+@pytest.mark.parametrize("chart", [live.graph, live.intervals, live.weights, live.explained])
 def test_charts_are_valid_figures_and_hold_no_markup(chart):
     for run in (planted_run(0), planted_run().at(0), planted_run()):
         figure = chart(run, dark=True)
-        go.Figure(figure)
-        assert "<img" not in json.dumps(figure, allow_nan=False)
+        assert isinstance(figure, go.Figure)
+        assert "<img" not in json.dumps(figure.to_dict(), allow_nan=False)
 
 
 def test_graph_turns_the_planted_pathways_from_undecided_to_enriched():
     run = planted_run()
-    assert marked(graph_chart(run.at(0)), "circle") == dict.fromkeys(PLANTED, STATUS_COLOURS["open"])
-    assert marked(graph_chart(run), "circle") == dict.fromkeys(PLANTED, STATUS_COLOURS["enriched"])
-    assert any("&lt;img" in text for text in trace(graph_chart(run), "Pathways")["text"])
+    assert colours(graph_chart(run.at(0))) == dict.fromkeys(PLANTED, STATUS_COLOURS["open"])
+    assert colours(graph_chart(run)) == dict.fromkeys(PLANTED, STATUS_COLOURS["enriched"])
+    assert any("&lt;img" in text for text in trace(graph_chart(run), "Labels")["text"])
 
 
-def test_a_crowded_run_always_shows_its_arm_and_its_dominating_set():
+def test_related_nodes_sit_together():
+    group = np.arange(12) % 3
+    nodes = arrange([Shape(12, 12, 70, 17)] * 12, np.where(group[:, None] == group, 0.9, 0.1), WIDE)
+    for one, node in enumerate(nodes):
+        nearest = min(
+            (other for other in range(12) if other != one), key=lambda o: dist(nodes[o][:2], node[:2])
+        )
+        assert group[nearest] == group[one]
+
+
+@pytest.mark.parametrize("canvas", [WIDE, NARROW])
+def test_labels_stay_on_the_canvas_and_clear_of_each_other_and_of_every_line(canvas):
+    for run in (real_run("noisy"), real_run("paper"), planted_run(30)):
+        figure = graph_chart(run, canvas=canvas)
+        boxes = label_boxes(figure)
+        assert all(0 <= a < c <= canvas.width and 0 <= b < d <= canvas.height for a, b, c, d in boxes)
+        for one, other in combinations(boxes, 2):
+            assert any(min(one[k + 2], other[k + 2]) <= max(one[k], other[k]) for k in (0, 1))
+        drawn = [points(found) for found in figure["data"] if found["name"] not in ("Labels", "Link chances")]
+        for x, y in (point for each in drawn for point in each):
+            assert not any(a + 1 < x < c - 1 and b + 1 < y < d - 1 for a, b, c, d in boxes)
+
+
+def test_a_crowded_run_always_shows_its_arm():
     for run in every_round(planted_run(30))[1::7]:
         graph, last = graph_chart(run), run.rounds[-1]
-        assert list(marked(graph, "circle-open")) == [last.arm]
-        squares = marked(graph, "square-open")
-        beyond = trace(graph, "Sideline")["text"][0].strip()
-        seated = {run.study.family.ids[pathway] for pathway in seating(run)}
-        assert seated.intersection(last.advice.dominating) <= squares.keys() <= set(last.advice.dominating)
-        assert int(beyond.split()[0] if beyond else 0) == len(set(last.advice.dominating) - seated)
+        marks = trace(graph, "Pathways")
+        assert points(trace(graph, "Asked")) == [points(marks)[marks["customdata"].index(last.arm)]]
+        squares = [symbol == "square" for symbol in marks["marker"]["symbol"]]
+        assert squares == [pathway in last.advice.dominating for pathway in marks["customdata"]]
         rows = intervals_chart(run)["data"][0]["customdata"]
         assert last.arm in rows
         assert len(rows) == ROWS
 
 
-def test_no_pathway_moves_while_it_is_shown():
-    seatings = [seating(run) for run in every_round(planted_run(30))]
-    assert seatings[0].keys() != seatings[-1].keys()
-    for before, after in pairwise(seatings):
-        assert sorted(after.values()) == sorted(SEATS)
-        assert all(after[pathway] == before[pathway] for pathway in before.keys() & after.keys())
+def test_no_label_moves_and_a_dot_moves_only_to_another_pathway():
+    for run in (real_run("noisy"), planted_run(30)):
+        # Backwards, so that a round cannot owe its look to the order in which rounds were seen.
+        scenes = [scene(each) for each in reversed(every_round(run))]
+        assert scenes[0].nodes.keys() != scenes[-1].nodes.keys() or len(scenes[0].dots) > 5
+        for after, before in pairwise(scenes):
+            assert all(after.nodes[p] == before.nodes[p] for p in before.nodes.keys() & after.nodes.keys())
+            for p in before.dots.keys() & after.dots.keys():
+                assert after.dots[p] == before.dots[p] or after.dots[p][0] != before.dots[p][0]
+
+
+def test_covered_pathways_join_their_call_once_it_is_made():
+    run = real_run("offline")
+    assert points(trace(graph_chart(run.at(0)), "Spokes")) == []
+    figure, covers = graph_chart(run), run.results.set_index("pathway")["covered_by"]
+    marks, dots = trace(figure, "Pathways"), trace(figure, "Dots")
+    place = dict(zip(marks["customdata"] + dots["customdata"], points(marks) + points(dots), strict=True))
+    covered = [p for p, colour in colours(figure, "Dots").items() if colour == STATUS_COLOURS["covered"]]
+    ends = points(trace(figure, "Spokes"))
+    assert len(covered) > 5
+    assert set(zip(ends[::2], ends[1::2], strict=True)) == {(place[covers[p]], place[p]) for p in covered}
+    for pathway, text in zip(marks["customdata"], trace(figure, "Labels")["text"], strict=True):
+        assert "covers" not in text or f"covers {(covers == pathway).sum()}<" in text
 
 
 def test_a_link_is_learned_when_two_pathways_are_named_together():
@@ -76,8 +123,8 @@ def test_a_link_is_learned_when_two_pathways_are_named_together():
     assert {link.source, link.target} == {0, 1}
     assert link.just_seen
     assert link.before < 0.05 < link.chance
-    curve, seats = trace(graph_chart(run), "Links just seen"), seating(run)
-    assert {(curve["x"][end], curve["y"][end]) for end in (0, 2)} == {seats[0], seats[1]}
+    curve, nodes = points(trace(graph_chart(run), "Links just seen")), scene(run).nodes
+    assert {curve[0], curve[-1]} == {nodes[0][:2], nodes[1][:2]}
 
 
 def test_intervals_of_calls_clear_their_base_rates():
@@ -95,13 +142,25 @@ def test_the_interval_of_a_pathway_never_named_runs_off_the_axis():
     assert bars["base"][0] + bars["x"][0] == pytest.approx(beta.ppf(0.975, 1, trials))
 
 
-def test_weights_follow_the_record_and_sum_to_one():
-    run = planted_run(30)
-    figure = weights_chart(run.at(10), span=len(run.rounds))
+def test_weights_follow_the_record_on_a_scale_that_shows_their_movement():
+    run = real_run("noisy")
+    figure = weights_chart(run.at(20), span=len(run.rounds))
     graph, noise = (trace(figure, name)["y"] for name in ("Graph expert", "Noise expert"))
-    assert noise == [0.5, *(each.noise_weight for each in run.rounds[:10])]
+    assert noise == [0.5, *(each.noise_weight for each in run.rounds[:20])]
     assert graph == pytest.approx([1 - weight for weight in noise])
+    low, high = figure["layout"]["yaxis"]["range"]
+    assert low < min(graph + noise) < max(graph + noise) < high
+    assert np.ptp(graph + noise) > (high - low) / 3
     assert figure["layout"]["xaxis"]["autorangeoptions"]["maxallowed"] >= len(run.rounds)
+
+    advice = trace(figure, "Noise expert’s advice")
+    assert advice["x"] == [each.number for each in run.rounds[:20] if each.kind == "tilted"]
+    for number, paid, favourite in zip(advice["x"], advice["y"], advice["customdata"], strict=True):
+        chances = run.rounds[number - 1].advice.noise
+        named = {hit.pathway: hit.confidence for hit in run.rounds[number - 1].hits}
+        assert chances[favourite] == max(chances.values())
+        if chances[favourite] > 0.98 and favourite in named:
+            assert paid == pytest.approx((1 + named[favourite]) / 2, abs=0.02)
 
 
 @pytest.mark.parametrize(

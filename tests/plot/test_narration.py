@@ -66,7 +66,7 @@ def test_an_untilted_round_chooses_no_pathway():
 
 def test_a_failed_round_is_no_evidence():
     story = tell(first(played(planted_loop(Scripted(failure="The model refused.")), 5), "tilted"))
-    assert "counts in no check" in story.headline
+    assert "counts in no test" in story.headline
     assert story.answer == "No usable answer: The model refused."
     assert not any(item.pathways for item in story.news)
 

@@ -13,7 +13,7 @@ from arise_core.dashboard.text import is_dark
 
 _LIBRARY = f"component/{__name__}.library/plotly.min.js"
 _LIBRARY_KEY, _NARROW = "plot-library", "plot.narrow"
-_plot = register("plot")
+_plot = register("chart", "plot")
 
 
 def load_scripts() -> None:
@@ -44,8 +44,10 @@ def live_plot(figure: Any, *, key: str, height: int, filename: str = "figure", t
     clicked too, and gives that name. The buttons save `filename`.svg and `filename`.png.
     They share the line of a title that sits `tight` on the figure.
     """
-    drawn = figure if isinstance(figure, dict) else figure.to_plotly_json()
-    data = {"library": _LIBRARY, "figure": to_json_plotly(drawn), "height": height, "filename": filename}
-    return _plot(key=key, data=data | {"tight": tight}, height=height, on_clicked_change=lambda: None).get(
-        "clicked"
-    )
+    data = chart_input(figure, height=height, filename=filename, tight=tight)
+    return _plot(key=key, data=data, height=height, on_clicked_change=lambda: None).get("clicked")
+
+
+def chart_input(figure: Any, *, height: int, filename: str, tight: bool) -> dict[str, Any]:
+    drawn = to_json_plotly(figure if isinstance(figure, dict) else figure.to_plotly_json())
+    return {"library": _LIBRARY, "figure": drawn, "height": height, "filename": filename, "tight": tight}

@@ -1,4 +1,4 @@
-"""A run that had nothing to ask, because no pathway passed the list check."""
+"""A run that had nothing to ask, because no pathway passed the list test."""
 
 import streamlit as st
 

@@ -5,14 +5,13 @@ from pathlib import Path
 
 import streamlit as st
 
-from arise_core.dashboard.components import live_panel, load_scripts
+from arise_core.dashboard.components import load_scripts
 from arise_core.dashboard.data.oracle_panel import resume_panel
 from arise_core.dashboard.empty_state import run_or_offer
 from arise_core.dashboard.more_rounds import header_with_more_rounds
 from arise_core.dashboard.run.board import board
 from arise_core.dashboard.run.controls import controls
 from arise_core.dashboard.run.no_rounds import explain_no_rounds
-from arise_core.dashboard.run.panels import tally_panel
 from arise_core.dashboard.run.playback import Playback
 from arise_core.dashboard.session import current, go
 from arise_core.dashboard.text import plain, run_header
@@ -63,9 +62,8 @@ def _live(playback: Playback, polling: bool) -> None:
             header_with_more_rounds(worker, run)
             if worker.message and not moving:
                 st.warning(plain(worker.message), icon=":material/pause_circle:")
-                resume_panel(worker)
+            resume_panel(worker)
         controls(playback, run, len(view.rounds))
-        live_panel(tally_panel(view), key="run-tally")
         clicked = board(view, len(run.rounds))
         _habits(view)
     if clicked:

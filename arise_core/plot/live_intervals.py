@@ -1,31 +1,36 @@
-"""The leading pathways' intervals against their base rates: check 2, as it stands."""
+"""The leading pathways' intervals against their base rates."""
 
 from math import floor, log10
 
 import numpy as np
 
-from arise_core.plot.layout import TRANSPARENT, ink, label
-from arise_core.plot.live_figure import Spec, legend, live_figure, notice, percent
-from arise_core.plot.style import STATUS_COLOURS, STATUS_LABELS
+from arise_core.plot.layout import TRANSPARENT, ink
+from arise_core.plot.live_figure import Spec, label, legend, live_figure, notice
+from arise_core.plot.style import STATUS_COLOURS
 from arise_core.results.run import Run
+from arise_core.text.labels import STATUS_LABELS
+from arise_core.text.shares import percent
 
-ROWS = 10
+ROWS = 9
 _RECENT_ROWS = 4
-_LABEL_WIDTH = 34
 
 
 def leading_pathways(run: Run) -> list[int]:
-    """The latest pathways asked about, and the strongest that no call covers. Strongest first."""
+    """The latest pathways asked about, the selected ones, then the others asked about. Strongest first."""
     tally, index = run.tally, run.study.family.index
-    asked = dict.fromkeys(index[played.arm] for played in reversed(run.rounds) if played.arm is not None)
-    status = tally.status[tally.by_strength]
-    leading = tally.by_strength[np.isin(status, ["enriched", "open"])][:ROWS].tolist()
-    set_aside = tally.by_strength[np.isin(status, ["unconfirmed", "covered"])][:ROWS].tolist()
-    shown = list(dict.fromkeys([*list(asked)[:_RECENT_ROWS], *leading, *set_aside]))[:ROWS]
+    asked = list(
+        dict.fromkeys(index[played.arm] for played in reversed(run.rounds) if played.arm is not None)
+    )
+    # The published method selects nothing.
+    leading = [index[pathway] for pathway in run.selected] or [
+        *tally.having("enriched")[:ROWS],
+        *tally.having("open")[:ROWS],
+    ]
+    shown = list(dict.fromkeys([*asked[:_RECENT_ROWS], *leading, *asked]))[:ROWS]
     return tally.by_strength[np.isin(tally.by_strength, shown)].tolist()
 
 
-def intervals_chart(run: Run, dark: bool = False) -> Spec:
+def intervals_chart(run: Run, dark: bool = False, *, narrow: bool = False) -> Spec:
     """The axis is logarithmic, since base rates lie far below 1%. A bound of 0 runs off its left end."""
     tally, family, colours = run.tally, run.study.family, ink(dark)
     shown = leading_pathways(run)
@@ -34,7 +39,7 @@ def intervals_chart(run: Run, dark: bool = False) -> Spec:
     lows, highs = (bound.tolist() for bound in tally.intervals(shown))
     rates = tally.base_rates[shown].tolist()
     # From all pathways and not those shown, so that the axis holds still.
-    first_power = min(floor(log10(max(float(run.study.base_rates.min()), 1e-6) * 0.8)), -2)
+    first_power = min(floor(log10(max(float(run.study.base_rates.min(initial=1)), 1e-6) * 0.8)), -2)
     edge = 10.0**first_power
     hovers = [_hover(run, *row) for row in zip(shown, lows, highs, rates, strict=True)]
     starts = [max(low, edge / 10) for low in lows]
@@ -59,7 +64,8 @@ def intervals_chart(run: Run, dark: bool = False) -> Spec:
         "marker": {"symbol": "line-ns", "size": 13, "line": {"width": 2.5, "color": colours.text}},
     }
     arm = run.rounds[-1].arm if run.rounds else None
-    names = [label(family.names[pathway], _LABEL_WIDTH, 2) for pathway in shown]
+    letters, lines = (26, 3) if narrow else (34, 2)
+    names = [label(family.names[pathway], letters, lines) for pathway in shown]
     # Each name lies in an unseen bar, which makes all of it a link.
     labels = {
         "type": "bar",
