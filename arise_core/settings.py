@@ -39,7 +39,7 @@ class _Order(_Group):
 
 class _Queries(_Group):
     query_size: int = Field(default=20, ge=2, le=200)
-    reverse_size: int = Field(default=60, ge=5, le=500)
+    reverse_size: int = Field(default=100, ge=5, le=500)
     shortlist_size: int = Field(default=16, ge=6)
     counterfactuals: int = Field(default=2, ge=0, le=10)
     # None leaves these two to the oracle.
@@ -103,6 +103,7 @@ DEPARTURES: dict[str, Any] = {
 _AS_PUBLISHED: dict[str, Any] = DEPARTURES | {
     "matched": False,
     "gene_weights": "fifths",
+    "reverse_size": 60,
     "shortlist_size": 24,
     "untilted_rounds": 15,
     "graph_rate": 0.25,

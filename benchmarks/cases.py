@@ -65,7 +65,7 @@ def _background() -> np.ndarray:
 def ranked_list(strongest: list[str], up: np.ndarray, rng: np.random.Generator) -> GeneList:
     """These genes as the significant ones, above the other protein-coding genes in random order."""
     listed = set(strongest)
-    genes = strongest + [gene for gene in rng.permutation(_background()) if gene not in listed]
+    genes = strongest + [gene for gene in rng.permutation(_background()).tolist() if gene not in listed]
     going_up = np.concatenate([up, rng.random(len(genes) - len(up)) < 0.5])
     table = pd.DataFrame({"gene": genes, "id": genes}).assign(
         log2fc=np.nan,

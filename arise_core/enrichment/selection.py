@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from arise_core.enrichment.list_test import ListTest
+from arise_core.stats.matched_null import SMALLEST_P
 
 # A pathway whose p-value in a call's place is within this factor of the call's is its alternative.
 NEARLY_AS_WELL = 30.0
@@ -171,9 +172,13 @@ class _Search:
         bounds = np.where(self.allowed[rows] & (found.scores > 0), found.log_bounds(), np.inf)
         near = np.argsort(bounds, kind="stable")[:_MOST_CONTENDERS]
         near = near[bounds[near] < min(_BOUND_SHARE * bounds.min(initial=0) + _BOUND_MARGIN, -1)]
-        p = found.p_values(near)
+        # One clear winner passes by its bound alone.
+        is_clear = len(near) == 1 and bounds[near[0]] < np.log(self._level) - _BOUND_MARGIN
+        p = np.exp(bounds[near]) if is_clear else found.p_values(near)
         # Sets that tie must not be told apart by rounding error, which differs between machines.
-        order = np.lexsort((near, np.round(np.minimum(np.log(p), bounds[near]), 8)))
+        order = np.lexsort(
+            (near, np.round(np.where(p > SMALLEST_P, np.log(np.maximum(p, SMALLEST_P)), bounds[near]), 8))
+        )
         return dict(zip(rows[near[order]].tolist(), p[order].tolist(), strict=True))
 
     def _genes(self, rows: Iterable[int]) -> NDArray[np.intp]:

@@ -8,8 +8,8 @@ from arise_core.enrichment.selection import Selection, Significant, select
 from arise_core.loop.record import Part, StopReason
 from arise_core.loop.tally import Tally
 
-# A pathway this close to passing may pass once the oracle has extended it.
-_NEAR_MISS = 0.02
+# An oracle whose genes have made one call is likely to know more that the library lacks.
+_TRIES_PER_SUCCESS = 3
 # With no more untestable pathways than this, each gets its reverse pass at the start.
 FEW_NAMES = 60
 
@@ -22,31 +22,21 @@ class Agenda:
         self._tally, self._study, self._settings = tally, tally.study, tally.study.settings
         self._in_part = np.zeros(len(tally.sizes), dtype=bool)
         self._in_part[tally.study.pathways(part)] = True
-        self._selected: tuple[bytes, Selection] = b"", Selection((), {})
+        self._selection = Selection((), {})
+        self._seen: object = None
+        self._inputs: object = (b"", b"", b"")
 
     @property
     def selection(self) -> Selection:
         """Made again whenever the oracle refuses a pathway or extends a significant one."""
-        tally, study = self._tally, self._study
-        rows = self._strongest_first(tally.significant & self._settings.list_check)
-        refused = rows[self.refused[rows]]
-        inputs = rows.tobytes() + tally.sizes[rows].tobytes() + refused.tobytes()
-        if not len(rows):
-            return Selection((), {})
-        if inputs != self._selected[0]:
-            is_first = not len(refused) and tally.sets is study.family.matrix
-            if not (selection := is_first and study.first_selections.get(self.part)):
-                significant = Significant(
-                    rows, tally.sets[rows], tally.side[rows], study.allowed_correlations[rows]
-                )
-                level = (
-                    study.level(self.part) / self._in_part.sum() / max(map(study.choices, rows), default=1)
-                )
-                selection = select(study.test(self.part), significant, level, refused.tolist())
-                if is_first:
-                    study.first_selections[self.part] = selection
-            self._selected = inputs, selection
-        return self._selected[1]
+        tally = self._tally
+        if self._seen != (now := (tally.rounds, tuple(tally.confirmed_after))):
+            rows = self._strongest_first(tally.significant & self._settings.list_check)
+            refused = rows[self.refused[rows]]
+            if self._inputs != (inputs := (rows.tobytes(), tally.sizes[rows].tobytes(), refused.tobytes())):
+                self._inputs, self._selection = inputs, self._select(rows, refused.tolist())
+            self._seen = now
+        return self._selection
 
     @property
     def backed(self) -> NDArray[np.bool_]:
@@ -83,7 +73,7 @@ class Agenda:
         wanted = (
             (tally.status == "not_enriched") & (self._tally.plays_left > 0) & (not self._settings.warm_start)
         )
-        wanted[[*self.undecided(), *self.alternatives(), *self._near_misses()]] = True
+        wanted[[*self.undecided(), *self.alternatives()]] = True
         # A query that keeps failing says nothing: the pathway stays open, and the run moves on.
         return self._strongest_first(wanted & (tally.failed_plays < self._settings.patience))
 
@@ -93,15 +83,19 @@ class Agenda:
         left = self._tally.without(calls, self.part)
         return self._study.test(self.part) if left.aside[left.sides[side].genes].all() else left
 
-    def asked_at_once(self) -> list[int]:
-        """Bare names and small sets, which only a reverse pass can bring up to size, when they are few."""
+    def genes_to_ask_for(self) -> list[int]:
+        """The pathways that are not selected, and that the oracle's genes might yet make so.
+
+        Those are the bare names and small sets, when they are few, and the nearest misses.
+        """
         if not self._study.extends(self.part):
             return []
         sizes = self._study.family.sizes
         small = np.flatnonzero(self._in_part & (sizes < self._settings.min_set_size))
         if len(small) > FEW_NAMES:
             small = small[sizes[small] == 0]
-        return list(filter(self._tally.needs_reverse, small.tolist())) if len(small) <= FEW_NAMES else []
+        at_once = small.tolist() if len(small) <= FEW_NAMES else []
+        return list(filter(self._tally.needs_reverse, at_once)) + self._near_misses(at_once)
 
     def untilted_rounds_due(self) -> int:
         """Untilted queries find what the library cannot point to. Many unasked names need more of them."""
@@ -112,27 +106,38 @@ class Agenda:
         return max(0, wanted - self._tally.answered[self.part, "untilted"])
 
     def stop_reason(self) -> StopReason | None:
-        if not len(self.candidates()) and not self.untilted_rounds_due():
+        if not (len(self.candidates()) or self.untilted_rounds_due() or self.genes_to_ask_for()):
             return "settled"
         return "budget" if self._tally.rounds_in[self.part] >= self._settings.rounds else None
 
-    def _near_misses(self) -> list[int]:
-        """The few that fail the list test and that the oracle's genes might yet carry over it."""
+    def _select(self, rows: NDArray[np.intp], refused: list[int]) -> Selection:
         tally, study = self._tally, self._study
-        if not study.extends(self.part):
-            return []
-        failed_alone = (study.q_library > self._settings.alpha) & (
-            study.family.sizes >= self._settings.min_set_size
-        )
-        allowance = self._settings.near_misses - sum(failed_alone[list(tally.reverse)])
-        near = (
-            ~tally.significant & ((study.evidence.p < _NEAR_MISS) | (tally.times_named > 0)) & self._in_part
-        )
-        near_misses = np.flatnonzero(near)[np.argsort(study.evidence.p[near], kind="stable")].tolist()
-        picks = [pick.pathway for pick in self.selection.picks]
-        unexplained, found = ~tally.without(picks, self.part).aside, []
-        for pathway in filter(tally.needs_reverse, near_misses):
-            if len(found) >= allowance:
+        is_first = not refused and tally.sets is study.family.matrix
+        if is_first and self.part in study.first_selections:
+            return study.first_selections[self.part]
+        significant = Significant(rows, tally.sets[rows], tally.side[rows], study.allowed_correlations[rows])
+        level = study.level(self.part) / self._in_part.sum() / max(map(study.choices, rows), default=1)
+        selection = select(study.test(self.part), significant, level, refused)
+        return study.first_selections.setdefault(self.part, selection) if is_first else selection
+
+    def _near_misses(self, at_once: list[int]) -> list[int]:
+        """A few are tried, and as many again that the oracle has named. Each success earns more tries."""
+        tally, study, (picks, covered) = self._tally, self._study, self.selection
+        picked = [pick.pathway for pick in picks]
+        missed = self._in_part & (study.family.sizes > 0) & ~self.refused
+        missed[[*picked, *covered, *at_once]] = False
+        successes = np.count_nonzero(study.q_library[picked] > self._settings.alpha)
+        tried = {*tally.reverse, *tally.failed_reverse}.difference(picked, at_once)
+        failures = np.count_nonzero(study.family.sizes[list(tried)])
+        allowance = self._settings.near_misses + _TRIES_PER_SUCCESS * successes - failures
+        named = tally.times_named > 0
+        near = np.flatnonzero(missed & (named | (study.evidence.p < 1)))
+        unexplained = ~tally.without(picked, self.part).aside
+        found: list[int] = []
+        for pathway in filter(
+            tally.needs_reverse, near[np.lexsort((study.evidence.p[near], ~named[near]))].tolist()
+        ):
+            if len(found) >= allowance + self._settings.near_misses * named[pathway]:
                 break
             weights = study.sides[tally.side[pathway]].gene_weights[tally.members[pathway]]
             # A relative of a selected pathway would only be covered by it.

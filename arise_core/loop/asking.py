@@ -92,7 +92,7 @@ class Batch:
         """Each reverse pass that is due, with the place of the first round that needs it."""
         tally, study = self._tally, self._tally.study
         extends = study.extends(self._agenda.part)
-        owed = dict.fromkeys(self._agenda.asked_at_once(), 0)
+        owed = dict.fromkeys(self._agenda.genes_to_ask_for(), 0)
         for place, answered in enumerate(rounds):
             named = self._named(answered) if extends or any(study.settings.atom_weights[2:]) else []
             wanted = [p for p in named if p in self._candidates or not study.family.sizes[p]]

@@ -51,7 +51,7 @@ class Planner:
         """The next rounds, all drawn from the present state."""
         tally, agenda, settings = self._tally, self._agenda, self._settings
         candidates, alternatives = agenda.candidates(), agenda.alternatives()
-        # A run that another version began may have nothing to ask, but statuses to settle in one round.
+        # With no candidate, one round still carries the reverse passes and the statuses that are due.
         untilted_due = agenda.untilted_rounds_due() or int(not len(candidates))
         untilted = tally.answered[agenda.part, "untilted"]
         plays: Counter[int] = Counter()

@@ -90,8 +90,20 @@ class MatchedNull:
             tails = hypergeometric_pmf(np.arange(tails.shape[1]), total, seen, k) @ tails
             seen, excess = total, excess + total * (weight - lighter)
             width = min(highest, excess.max() + 1) if lighter else highest
-            tails = tails[:, k, np.clip(np.arange(width + 1) - (weight - lighter) * k, 0, tails.shape[2] - 1)]
+            tails = _shift_rows(tails, weight - lighter, width + 1)
         return tails
+
+
+def _shift_rows(tails: NDArray[np.float64], step: int, width: int) -> NDArray[np.float64]:
+    """Row k of each table moves right by `step` * k. A sum is sure to reach what it moved past."""
+    strata, rows, known = tails.shape
+    margin = step * (rows - 1)
+    padded = np.empty((strata, rows, margin + width))
+    padded[..., :margin], padded[..., margin + known :] = 1, 0
+    padded[..., margin : margin + known] = tails[..., :width]
+    # Reading each row `step` cells short of its full length starts the next one that much earlier.
+    windows = sliding_window_view(padded.reshape(strata, -1), width, axis=1)
+    return windows[:, margin :: max(margin + width - step, 1)][:, :rows]
 
 
 def _convolve(tables: NDArray[np.float64], rows: NDArray[np.intp], highest: int) -> NDArray[np.float64]:
@@ -119,8 +131,9 @@ def hypergeometric_pmf(
     def log_choose(n: NDArray[np.int64], r: NDArray[np.int64]) -> NDArray[np.float64]:
         return log_factorial[n] - log_factorial[r] - log_factorial[n - r]
 
-    ways = log_choose(total, np.minimum(drawn, total))
-    return np.exp(log_choose(marked, k) - ways + log_choose(total - marked, drawn - k))
+    logs = log_choose(total - marked, drawn - k) + log_choose(marked, k)
+    logs -= log_choose(total, np.minimum(drawn, total))
+    return np.exp(logs, out=np.zeros(logs.shape), where=logs > -np.inf)
 
 
 @lru_cache(maxsize=24)

@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 from scipy.special import ndtr, ndtri
 
 RANK_WEIGHTS = (5, 4, 3, 2, 1)
-HEAVIEST = 7
+_HEAVIEST = 8
 
 
 def middle_positions(ranks: ArrayLike) -> NDArray[np.float64]:
@@ -24,8 +24,14 @@ def rank_weights(ranks: ArrayLike) -> NDArray[np.int64]:
 
 
 def halving_weights(ranks: ArrayLike) -> NDArray[np.int64]:
-    """1 for the weaker half of the genes, 2 for the next quarter, and so on up to 7. Ties weigh alike."""
-    return np.minimum(np.ceil(-np.log2(middle_positions(ranks))), HEAVIEST).astype(np.int64)
+    """2 for the weaker half of the genes, 3 for the next quarter, and so on up to 8. All 1 when all are tied.
+
+    Starting from 1 would find no more in real tables, and far less when a pathway's genes are spread evenly.
+    """
+    middle = middle_positions(ranks)
+    if (middle == 0.5).all():
+        return np.ones(len(middle), dtype=np.int64)
+    return np.minimum(1 + np.ceil(-np.log2(middle)), _HEAVIEST).astype(np.int64)
 
 
 def ranking_scores(ranks: ArrayLike, sets: csr_array, discount: float = 0.0) -> NDArray[np.float64]:

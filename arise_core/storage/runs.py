@@ -191,9 +191,7 @@ def _study(saved: format_2.Run) -> Study:
 
     sides = tuple(Side(s.name, np.array(s.genes), np.array(s.weights), len(strata)) for s in saved.sides)
     return Study(
-        genes=GeneList(
-            pd.DataFrame(columns), **{k: v for k, v in saved.gene_list if k in GeneList.__dataclass_fields__}
-        ),
+        genes=GeneList(pd.DataFrame(columns), **dict(saved.gene_list)),
         library=LibraryInfo(**saved.library.model_dump()),
         family=Family(
             genes=tuple(saved.gene_table.gene),

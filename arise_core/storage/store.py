@@ -208,8 +208,7 @@ class RunStore:
 
 def data_name(genes: "GeneList") -> str:
     """The file, and which part of it was read: one file often gives several runs."""
-    parts = [genes.reading.get(label) for label in ("Sheet", "Comparison", "Group")]
-    return " · ".join(filter(None, [genes.source, *parts]))
+    return " · ".join(filter(None, [genes.source, genes.contrast]))
 
 
 def _locked(folder: Path) -> FileLock:

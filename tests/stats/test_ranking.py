@@ -60,14 +60,14 @@ def test_fifths_get_weights_five_to_one():
     assert rank_weights(range(1, 11)).tolist() == [5, 5, 4, 4, 3, 3, 2, 2, 1, 1]
 
 
-def test_each_halving_of_the_rank_adds_one_up_to_seven():
-    assert halving_weights(range(8)).tolist() == [4, 3, 2, 2, 1, 1, 1, 1]
-    assert np.bincount(halving_weights(range(1024))).tolist() == [0, 512, 256, 128, 64, 32, 16, 16]
+def test_each_halving_of_the_rank_adds_one_up_to_eight():
+    assert halving_weights(range(8)).tolist() == [5, 4, 3, 3, 2, 2, 2, 2]
+    assert np.bincount(halving_weights(range(1024))).tolist() == [0, 0, 512, 256, 128, 64, 32, 16, 16]
 
 
 def test_ties_share_a_weight_wherever_they_stand():
     assert rank_weights([9, 1, 1, 1, 1, 5, 6, 7, 8, 10]).tolist() == [1, 4, 4, 4, 4, 3, 3, 2, 2, 1]
-    assert halving_weights([9, 1, 1, 1, 1, 5, 6, 7, 8, 10]).tolist() == [1, 3, 3, 3, 3, 2, 1, 1, 1, 1]
+    assert halving_weights([9, 1, 1, 1, 1, 5, 6, 7, 8, 10]).tolist() == [2, 4, 4, 4, 4, 3, 2, 2, 2, 2]
 
 
 @pytest.mark.parametrize("weigh", [rank_weights, halving_weights])
