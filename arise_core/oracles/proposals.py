@@ -44,6 +44,9 @@ class Proposal(Frozen):
     exchanges: tuple[Exchange, ...] = ()
     # What could not be read, or got no answer. With any, an empty proposal does not mean "no theme".
     faults: tuple[str, ...] = ()
+    # The chat that gave pasted replies, and how many proposals were tested on this split.
+    assistant: str = ""
+    tries: int = 1
 
 
 @runtime_checkable

@@ -12,6 +12,7 @@ from arise_core.errors import InputError
 from arise_core.genesets.family import stack_rows
 from arise_core.loop.record import Round
 from arise_core.loop.tally import Tally
+from arise_core.notebook import summary_html
 from arise_core.results.order import is_fully_ranked, signed_ranking
 from arise_core.results.table import own_copy
 from arise_core.results.verdicts import other_calls
@@ -33,7 +34,7 @@ class ListNull(NamedTuple):
     weighted: bool
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Explanation:
     # Its row of the results.
     row: pd.Series
@@ -57,6 +58,14 @@ class Explanation:
     taken_by: pd.DataFrame
     # Every gene, from the strongest up to the strongest down: gene, score, member, sum. None with no ranking.
     running_sum: pd.DataFrame | None
+
+    def __repr__(self) -> str:
+        return f"<Explanation of {self.row['name']!r}: {self.row['status']}. {self.row['reason']}>"
+
+    def _repr_html_(self) -> str:
+        listed = self.genes.loc[self.genes["chosen"], ["gene", "id", "log2fc", "padj", "direction"]]
+        title = f"{self.row['name']}: {self.row['status']}"
+        return summary_html(title, [self.row["reason"]], listed.dropna(axis=1, how="all"))
 
 
 def explain(tally: Tally, rounds: Sequence[Round], results: pd.DataFrame, pathway: str) -> Explanation:

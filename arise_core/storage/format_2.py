@@ -5,7 +5,7 @@ It adds the strata, several libraries, the selection, themes, regulators, the bi
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, NonNegativeInt
+from pydantic import Field, NonNegativeInt, PositiveInt
 
 from arise_core.stats.correction import benjamini_hochberg
 from arise_core.storage import format_1
@@ -107,6 +107,8 @@ class Proposal(Schema):
     themes: tuple[ProposedTheme, ...]
     exchanges: tuple[Exchange, ...]
     faults: Texts
+    assistant: str = ""
+    tries: PositiveInt = 1
 
 
 class Themes(Schema):
