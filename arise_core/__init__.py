@@ -12,16 +12,20 @@ from arise_core.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from arise_core.api import analyze, regulators, resume, shown_genes, start
+    from arise_core.comparing import compare
     from arise_core.exports.figures import save_figure
     from arise_core.inputs import read_contrasts, read_genes
     from arise_core.sharing import explain, methods_paragraph, results_paragraph, save_report, save_workbook
+    from arise_core.storage.comparisons import load_comparison, save_comparison
     from arise_core.storage.runs import load_run, save_run
 
 __all__ = [
     "AriseError",
     "ChoiceNeeded",
     "analyze",
+    "compare",
     "explain",
+    "load_comparison",
     "load_run",
     "methods_paragraph",
     "plot",
@@ -30,6 +34,7 @@ __all__ = [
     "regulators",
     "results_paragraph",
     "resume",
+    "save_comparison",
     "save_figure",
     "save_report",
     "save_run",
@@ -43,6 +48,8 @@ _HOMES = {
     "inputs": ("read_genes", "read_contrasts"),
     "api": ("analyze", "start", "resume", "regulators", "shown_genes"),
     "storage.runs": ("load_run", "save_run"),
+    "comparing": ("compare",),
+    "storage.comparisons": ("load_comparison", "save_comparison"),
     "sharing": ("explain", "results_paragraph", "methods_paragraph", "save_report", "save_workbook"),
     "exports.figures": ("save_figure",),
 }

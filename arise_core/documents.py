@@ -23,7 +23,11 @@ _MEMORY_OF_MARK = {b",": 48, b":": 100, b'"': 12, b"[": 130, b"{": 800}
 _CHUNK = 2**16
 _MOST_FIELDS = 1000
 Document = TypeVar("Document", bound=BaseModel)
-_KINDS = {"arise-run": "a saved ARISE run", "arise-priors": "an ARISE priors file"}
+_KINDS = {
+    "arise-comparison": "a saved ARISE comparison",
+    "arise-run": "a saved ARISE run",
+    "arise-priors": "an ARISE priors file",
+}
 
 
 def _fail_fast(schema: object) -> None:

@@ -101,12 +101,13 @@ CELL_TYPES = {
         "0000584": "Enterocyte or colonocyte",
         "0000510": "Paneth cell",
         "0002204": "Tuft cell",
-        "0009010": "Transit-amplifying cell",
         "0002178": "Gastric epithelial cell",
         "1000488": "Cholangiocyte",
         "0002079": "Pancreatic ductal cell",
         "0000622": "Acinar cell",
     },
+    # Most of its markers are those of any dividing cell.
+    "Cycling cell": {"0009010": "Cycling or transit-amplifying cell"},
     "Hepatocyte": {"0000182": "Hepatocyte"},
     "Kidney epithelial cell": {
         "0000653": "Podocyte",

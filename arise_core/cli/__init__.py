@@ -6,6 +6,7 @@ import click
 
 from arise_core import __version__
 from arise_core.cli.check import check
+from arise_core.cli.compare import compare
 from arise_core.cli.priors import priors
 from arise_core.cli.run import run
 from arise_core.errors import AriseError, ChoiceNeeded
@@ -47,4 +48,5 @@ def main(ctx: click.Context, port: int | None, no_browser: bool, shared: bool, h
 
 main.add_command(check)
 main.add_command(run)
+main.add_command(compare)
 main.add_command(priors)

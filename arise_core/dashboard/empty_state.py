@@ -4,7 +4,7 @@ import streamlit as st
 
 from arise_core.dashboard import saved_runs, session
 from arise_core.dashboard.data.examples import example_cards
-from arise_core.dashboard.text import show_error
+from arise_core.dashboard.text import plain, show_error
 from arise_core.dashboard.worker import Worker
 
 
@@ -12,7 +12,9 @@ def run_or_offer() -> Worker | None:
     """This tab's run. Without one, offers the ways to get one."""
     if (worker := session.current()) is None:
         _offer()
-    elif worker.unsaved:
+        return None
+    _way_back(worker)
+    if worker.unsaved:
         saved_runs.unsaved_notice(worker)
     return worker
 
@@ -20,6 +22,15 @@ def run_or_offer() -> Worker | None:
 def require_run() -> Worker:
     """Not for a page that polls: a stopped script keeps its fragments, and a late poll blanks the tab."""
     return run_or_offer() or st.stop()
+
+
+def _way_back(worker: Worker) -> None:
+    comparisons = session.workspace().comparisons
+    if comparison_id := comparisons.holding(worker.id):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if st.button("Back to the comparison", icon=":material/arrow_back:", key="to_comparison"):
+                session.show_comparison(comparison_id)
+            st.markdown(f"Contrast: **{plain(comparisons.contrast_name(worker.id))}**")
 
 
 def _offer() -> None:

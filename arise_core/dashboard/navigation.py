@@ -8,7 +8,7 @@ from arise_core.dashboard.theme import ICON, apply_theme
 from arise_core.errors import AriseError
 
 # The pages have no icons: the browser would fetch each from Google for the tab.
-_PAGES = ("data", "run", "results", "explain", "learn")
+_PAGES = ("data", "run", "results", "explain", "compare", "learn")
 
 page = st.navigation(
     [st.Page(session.script(name), title=name.title(), default=name == "data") for name in _PAGES],

@@ -16,7 +16,7 @@ _FOR_LATER = (
     "arise_core.api",
     "arise_core.storage.runs",
     "arise_core.dashboard.data.review",
-    *(f"arise_core.dashboard.{page}.page" for page in ("run", "results", "explain", "learn")),
+    *(f"arise_core.dashboard.{page}.page" for page in ("run", "results", "explain", "compare", "learn")),
 )
 # The browser is still fetching parts of the first page when its script ends.
 _GRACE_SECONDS = 0.7

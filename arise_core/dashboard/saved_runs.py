@@ -1,9 +1,9 @@
-"""The list of saved runs: reopen, name, download, delete and bring back, upload."""
+"""The list of saved runs and comparisons: reopen, name, download, delete and bring back, upload."""
 
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
@@ -15,7 +15,11 @@ from arise_core.dashboard.uploads import take_upload
 from arise_core.dashboard.worker import Worker
 from arise_core.dashboard.workspace import Workspace
 from arise_core.errors import AriseError
-from arise_core.storage.store import LONGEST_NAME, UNDO_SECONDS, Summary
+from arise_core.storage.comparison_store import ComparisonSummary
+from arise_core.storage.store import LONGEST_NAME, UNDO_SECONDS, RunStore, Summary
+
+if TYPE_CHECKING:
+    from arise_core.inputs import Upload
 
 _SHOWN_AT_FIRST = 5
 # The row that is being named or deleted, the runs that this tab deleted, and the last action's failure.
@@ -24,7 +28,7 @@ _EDITING, _DELETED, _PROBLEM = "saved.editing", "saved.deleted", "saved.problem"
 
 def render() -> None:
     workspace = session.workspace()
-    summaries = workspace.store.summaries()
+    summaries = workspace.summaries()
     if problem := st.session_state.pop(_PROBLEM, None):
         show_error(problem)
     if is_shared():
@@ -41,7 +45,7 @@ def render() -> None:
         with st.container(border=True, horizontal=True, vertical_alignment="center", key=key):
             row(workspace, summary)
     with st.expander("Open a run from a file", icon=":material/folder_open:"):
-        _upload(workspace)
+        _upload()
 
 
 def unsaved_notice(worker: Worker) -> None:
@@ -63,9 +67,15 @@ def _row(workspace: Workspace, summary: Summary) -> None:
         st.markdown(f"{_title(summary)} {_badges(summary)}  \n{_details(summary)}", width="stretch")
         opened = st.button("Open", key=f"saved.open.{summary.id}")
         _button("Rename", "rename", summary, partial(_edit, "name", summary))
-        _download(workspace, summary.id, "Download")
+        if isinstance(summary, ComparisonSummary):
+            build, name = partial(_zip_of, workspace, summary.id), f"arise-comparison-{summary.id[:6]}.zip"
+            download_button("Download", build, name, "application/zip", key=f"saved.Download.{summary.id}")
+        else:
+            _download(workspace, summary.id, "Download")
         _button("Delete", "ask", summary, partial(_edit, "delete", summary))
-        if opened:
+        if opened and isinstance(summary, ComparisonSummary):
+            session.show_comparison(summary.id)
+        elif opened:
             try:
                 _show(workspace.open(summary.id))
             except AriseError as error:
@@ -79,14 +89,19 @@ def _name_form(workspace: Workspace, summary: Summary) -> None:
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
         st.text_input(f"A name for {plain(summary.source)}", summary.name, max_chars=LONGEST_NAME, key=key)
-        save = partial(_act, lambda: workspace.store.rename(summary.id, st.session_state[key]))
+        save = partial(_act, lambda: _store(workspace, summary).rename(summary.id, st.session_state[key]))
         st.form_submit_button("Save", type="primary", key=f"saved.save.{summary.id}", on_click=save)
         st.form_submit_button("Cancel", on_click=_act, args=[lambda: None])
 
 
 def _deleted_row(workspace: Workspace, summary: Summary) -> None:
     st.markdown(f":material/delete: Deleted {_title(summary)}  \n{_details(summary)}", width="stretch")
-    _button("Undo", "undo", summary, partial(workspace.restore, summary.id), icon=":material/undo:")
+    undo = partial(workspace.restore, summary.id, _store(workspace, summary))
+    _button("Undo", "undo", summary, undo, icon=":material/undo:")
+
+
+def _store(workspace: Workspace, summary: Summary) -> RunStore:
+    return workspace.comparisons if isinstance(summary, ComparisonSummary) else workspace.store
 
 
 def _button(label: str, name: str, summary: Summary, action: Callable[[], None], **options: Any) -> None:
@@ -107,9 +122,12 @@ def _edit(what: str, summary: Summary) -> None:
 
 
 def _delete(workspace: Workspace, summary: Summary) -> None:
-    workspace.delete(summary.id)
+    shown = session.keep_run_in_address() or ""
+    is_shown = summary.id in (shown, workspace.comparisons.holding(shown))
+    (workspace.delete_comparison if isinstance(summary, ComparisonSummary) else workspace.delete)(summary.id)
     st.session_state.setdefault(_DELETED, {})[summary.id] = summary, time.time()
-    if session.keep_run_in_address() == summary.id:
+    session.forget_comparison(summary.id)
+    if is_shown:
         session.select(None)
 
 
@@ -126,11 +144,13 @@ def _title(summary: Summary) -> str:
 def _badges(summary: Summary) -> str:
     if not summary.library:
         return ""
-    progress = (
-        f":{'green' if summary.enriched else 'gray'}-badge[{summary.enriched} enriched]"
-        if summary.finished
-        else f":gray-badge[Unfinished, round {summary.rounds}]"
-    )
+    if isinstance(summary, ComparisonSummary):
+        progress = f":blue-badge[Comparison of {summary.contrasts}]"
+        progress += f" :gray-badge[Unfinished, {summary.settled} done]" * (not summary.finished)
+    elif summary.finished:
+        progress = f":{'green' if summary.enriched else 'gray'}-badge[{summary.enriched} enriched]"
+    else:
+        progress = f":gray-badge[Unfinished, round {summary.rounds}]"
     return progress + " :orange-badge[Exploratory]" * summary.exploratory
 
 
@@ -160,16 +180,30 @@ def _file_of(workspace: Workspace, run_id: str) -> bytes:
     return dump_run(workspace.open(run_id).run)
 
 
-def _upload(workspace: Workspace) -> None:
-    upload = take_upload("A run downloaded from here, or the run.json of `arise run`", key="saved.file")
-    if upload is None:
-        return
+def _zip_of(workspace: Workspace, comparison_id: str) -> bytes:
+    from arise_core.storage.comparisons import dump_comparison
+
+    return dump_comparison(workspace.open_comparison(comparison_id).comparison)
+
+
+def _upload() -> None:
+    about = "A run or a comparison, downloaded from here or written by `arise run` or `arise compare`"
+    if (upload := take_upload(about, key="saved.file")) is not None:
+        try:
+            open_saved_file(upload)
+        except AriseError as error:
+            show_error(error)
+
+
+def open_saved_file(upload: "Upload") -> None:
+    """Add a downloaded run or comparison to the saved ones, and go to it."""
+    from arise_core.storage.comparisons import parse_comparison
     from arise_core.storage.runs import parse_run
 
-    try:
-        _show(workspace.add(parse_run(upload.data, upload.name)))
-    except AriseError as error:
-        show_error(error)
+    workspace = session.workspace()
+    if upload.data.startswith(b"PK"):
+        session.show_comparison(workspace.add_comparison(parse_comparison(upload.data, upload.name)).id)
+    _show(workspace.add(parse_run(upload.data, upload.name)))
 
 
 def _show(worker: Worker) -> None:

@@ -16,10 +16,13 @@ from arise_core.errors import AriseError
 from arise_core.paths import PAGES
 
 if TYPE_CHECKING:
+    from arise_core.oracles.protocol import Oracle
+    from arise_core.results.comparison import Comparison
     from arise_core.stepping import Loop
 
 _RUN = "run"
 _RUN_ID, _PROBLEM, _VISITOR = "session.run", "session.problem", "session.visitor"
+_COMPARISON, _COMPARISON_ID = "comparison", "session.comparison"
 _importing = Lock()
 
 
@@ -72,6 +75,35 @@ def select(run_id: str | None) -> None:
         st.query_params[_RUN] = run_id
     else:
         st.query_params.pop(_RUN, None)
+
+
+def keep_comparison_in_address() -> str | None:
+    select_comparison(st.query_params.get(_COMPARISON) or st.session_state.get(_COMPARISON_ID))
+    return st.session_state[_COMPARISON_ID]
+
+
+def select_comparison(comparison_id: str | None) -> None:
+    st.session_state[_COMPARISON_ID] = comparison_id
+    if not comparison_id:
+        st.query_params.pop(_COMPARISON, None)
+    elif st.query_params.get(_COMPARISON) != comparison_id:
+        st.query_params[_COMPARISON] = comparison_id
+
+
+def forget_comparison(comparison_id: str) -> None:
+    if st.session_state.get(_COMPARISON_ID) == comparison_id:
+        select_comparison(None)
+
+
+def show_comparison(comparison_id: str) -> NoReturn:
+    go("compare", **{_COMPARISON: comparison_id})
+
+
+def begin_comparison(comparison: "Comparison", oracle: "Oracle | None" = None) -> NoReturn:
+    """Save it, set it playing and show it."""
+    worker = workspace().add_comparison(comparison)
+    worker.play(oracle)
+    show_comparison(worker.id)
 
 
 def go(page: str, **params: str) -> NoReturn:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from functools import cache
 
+import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from arise_core.paths import ASSETS
@@ -18,12 +18,13 @@ def gene_names(symbols: Iterable[str]) -> list[str]:
 
 
 def look_up(symbols: Iterable[str], column: str) -> list[str]:
-    table = _table()
-    rows = pc.index_in(pa.array(list(symbols), pa.string()), value_set=table["gene"].cast(pa.string()))
-    return table[column].take(rows).fill_null("").to_pylist()
+    genes, table = _table()
+    rows = genes.get_indexer(pd.Index(list(symbols), dtype=object))
+    return table[column].take(pa.array(rows, mask=rows < 0)).fill_null("").to_pylist()
 
 
 @cache
-def _table() -> pa.Table:
+def _table() -> tuple[pd.Index, pa.Table]:
     with pq.ParquetFile(ASSETS / "genes" / NAMES_FILE) as file:
-        return file.read(use_threads=False)
+        table = file.read(use_threads=False)
+    return pd.Index(table["gene"].to_numpy(), dtype=object), table

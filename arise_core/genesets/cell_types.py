@@ -1,15 +1,19 @@
 """What sets the library of cell types apart: its lineages, and that only raised genes mark a cell type."""
 
 import json
+import re
 from dataclasses import replace
 from functools import cache
 
 from arise_core.genesets.sets import Library
-from arise_core.inputs.gene_list import GeneList
+from arise_core.inputs.gene_list import FEWEST_GENES, GeneList
+from arise_core.inputs.options import counted
 from arise_core.paths import ASSETS
 
 CELL_TYPES = "celltypes"
 LINEAGES_FILE = "cell_lineages.json"
+# These follow a cell's size and the quality of its library, and top the markers of any resting cluster.
+UNINFORMATIVE = r"RP[LS]\d+[AXYL]?\d?|RPLP\d|RPSA|MT-.+|MALAT1|NEAT1"
 
 
 @cache
@@ -19,17 +23,24 @@ def lineages() -> dict[str, str]:
 
 
 def genes_to_test(genes: GeneList, library: Library) -> GeneList:
-    """For cell types alone, only the up genes: a cluster's down genes mark the other clusters."""
-    table = genes.table
-    down = table["chosen"] & (table["direction"] == "down")
-    if library.key != CELL_TYPES or not down.any():
+    """For cell types alone, only the genes that can mark one. A cluster's down genes mark the others."""
+    if library.key != CELL_TYPES:
         return genes
-    return replace(
-        genes,
-        table=table.assign(chosen=table["chosen"] & ~down),
-        selection=f"{genes.selection}, up only",
-        notes=(
-            *genes.notes,
-            f"Cell types are named by up markers, so {down.sum():,} down genes were left out.",
-        ),
-    )
+    table, selection, notes = genes.table, genes.selection, list(genes.notes)
+    chosen = table["chosen"].to_numpy(dtype=bool)
+    down = chosen & (table["direction"] == "down").to_numpy(dtype=bool)
+    kept = chosen & ~down
+    if down.any():
+        selection += ", up only"
+        notes.append(
+            f"Cell types are named by up markers. Left out: {counted(int(down.sum()), 'down gene')}."
+        )
+    common = [row for row, gene in table["gene"][kept].items() if re.fullmatch(UNINFORMATIVE, gene)]
+    if common and kept.sum() - len(common) >= FEWEST_GENES:
+        kept &= ~table.index.isin(common)
+        notes.append(
+            "Ribosomal and mitochondrial genes, MALAT1 and NEAT1 mark no cell type, and were left out."
+        )
+    if kept.sum() == chosen.sum():
+        return genes
+    return replace(genes, table=table.assign(chosen=kept), selection=selection, notes=tuple(notes))

@@ -5,20 +5,23 @@ from collections.abc import Container, Sequence
 from dataclasses import replace
 from itertools import count
 
-from arise_core.genesets.embedded import LIBRARIES
-from arise_core.genesets.sets import GeneSet, Library, LibraryPart
+import numpy as np
 
-_Source = tuple[LibraryPart, list[GeneSet]]
+from arise_core.genesets.embedded import LIBRARIES
+from arise_core.genesets.sets import GeneSet, Library, LibraryPart, Numbered
+
 _PLACES = {key: place for place, key in enumerate(LIBRARIES)}
 
 
 def combine(libraries: Sequence[Library]) -> Library:
     """The order of `libraries` makes no difference, and a set that two of them hold is counted once."""
+    sources = sorted((source for each in libraries for source in _sources(each)), key=_place)
     parts: dict[str, LibraryPart] = {}
     sets: dict[str, GeneSet] = {}
     versions_of: defaultdict[str, list[GeneSet]] = defaultdict(list)
-    for part, members in sorted((source for each in libraries for source in _sources(each)), key=_place):
-        new = [gene_set for gene_set in members if not _repeats(gene_set, versions_of[gene_set.id])]
+    for source in sources:
+        part = source.parts[0]
+        new = [gene_set for gene_set in source.sets if not _repeats(gene_set, versions_of[gene_set.id])]
         if not new:
             continue
         if part.own and part.key in parts:
@@ -31,7 +34,7 @@ def combine(libraries: Sequence[Library]) -> Library:
             unchanged = (set_id, part.key) == (gene_set.id, gene_set.library)
             sets[set_id] = gene_set if unchanged else replace(gene_set, id=set_id, library=part.key)
     titles = [part.title for part in parts.values()]
-    return Library(
+    library = Library(
         key="+".join(dict.fromkeys("custom" if part.own else key for key, part in parts.items())),
         title=" and ".join(filter(None, [", ".join(titles[:-1]), *titles[-1:]])),
         version=", ".join(dict.fromkeys(part.version for part in parts.values() if part.version)),
@@ -39,19 +42,34 @@ def combine(libraries: Sequence[Library]) -> Library:
         notes=tuple(sorted({f"{each.title}: {note}" for each in libraries for note in each.notes})),
         parts=tuple(parts.values()),
     )
+    is_whole = len(sets) == sum(len(source.sets) for source in sources)
+    return library.numbered_as(_joined([source.numbered for source in sources])) if is_whole else library
 
 
-def _sources(library: Library) -> list[_Source]:
+def _sources(library: Library) -> list[Library]:
+    """Each part as a library."""
     if len(library.parts) == 1:
-        return [(library.parts[0], list(library.sets))]
-    return [(part, [s for s in library.sets if library.part_of(s) == part.key]) for part in library.parts]
+        return [library]
+    return [
+        replace(library, sets=tuple(s for s in library.sets if library.part_of(s) == part.key), parts=(part,))
+        for part in library.parts
+    ]
 
 
-def _place(source: _Source) -> tuple[int, str, list[tuple[str, tuple[str, ...]]]]:
-    part, sets = source
+def _place(source: Library) -> tuple[int, str, list[tuple[str, tuple[str, ...]]]]:
+    [part] = source.parts
     if not part.own:
         return _PLACES[part.key], "", []
-    return len(_PLACES), part.key, [(gene_set.id, gene_set.genes) for gene_set in sets]
+    return len(_PLACES), part.key, [(gene_set.id, gene_set.genes) for gene_set in source.sets]
+
+
+def _joined(parts: list[Numbered]) -> Numbered:
+    genes: list[str] = []
+    numbers = []
+    for part in parts:
+        numbers.append(part.numbers + len(genes))
+        genes += part.genes
+    return Numbered(genes, np.concatenate(numbers), np.concatenate([part.sizes for part in parts]))
 
 
 def _repeats(gene_set: GeneSet, earlier: list[GeneSet]) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from arise_core.genesets.sets import GeneSet, Library, LibraryPart
+from arise_core.genesets.sets import GeneSet, Library, LibraryPart, Numbered
 from arise_core.paths import ASSETS
 
 PATHWAY_LIBRARIES = {
@@ -30,16 +30,18 @@ _VERSIONS = dict.fromkeys(LIBRARIES, "MSigDB 2025.1") | {"celltypes": "cellconse
 def embedded_library(key: str) -> Library:
     with np.load(ASSETS / "libraries" / f"{key}.npz") as stored:
         labels, genes = (stored[name].tobytes().decode().splitlines() for name in ("labels", "genes"))
-        ends, steps = np.cumsum([0, *stored["sizes"].tolist()]).tolist(), stored["steps"]
-    # The steps wrap round at 2^16, and so does their sum.
-    members = np.array(list(map(sys.intern, genes)), dtype=object)[np.cumsum(steps, dtype=np.uint16)].tolist()
+        # The steps wrap round at 2^16, and so does their sum.
+        numbers = np.cumsum(stored["steps"], dtype=np.uint16).astype(np.int32)
+        numbered = Numbered(list(map(sys.intern, genes)), numbers, stored["sizes"].astype(int))
+    members = np.array(numbered.genes, dtype=object)[numbers].tolist()
+    ends = [0, *np.cumsum(numbered.sizes).tolist()]
     rows = (label.split("\t") for label in labels)
     sets = tuple(
         GeneSet(set_id, name, tuple(members[start:end]), url, key)
         for (set_id, name, url), (start, end) in zip(rows, pairwise(ends), strict=True)
     )
     part = LibraryPart(key, LIBRARIES[key], _VERSIONS[key], own=False)
-    return Library(key, part.title, part.version, sets, parts=(part,))
+    return Library(key, part.title, part.version, sets, parts=(part,)).numbered_as(numbered)
 
 
 def save_library(sets: Sequence[GeneSet], path: Path) -> None:

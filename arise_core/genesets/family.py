@@ -31,9 +31,9 @@ def positions(names: Iterable[str], index: dict[str, int]) -> NDArray[np.intp]:
 
 def library_matrix(library: Library, index: dict[str, int]) -> csr_array:
     """Every set of the library, over the genes of `index`."""
-    genes, numbers, ends = library.numbered
+    genes, numbers, sizes = library.numbered
     columns = np.fromiter(map(index.get, genes, repeat(-1)), dtype=np.int32)[numbers]
-    ends = np.concatenate([[0], np.cumsum(columns >= 0)])[ends]
+    ends = np.concatenate([[0], np.cumsum(columns >= 0)])[np.concatenate([[0], np.cumsum(sizes)])]
     matrix = csr_array(
         (np.ones(ends[-1]), columns[columns >= 0], ends), shape=(len(library.sets), len(index))
     )

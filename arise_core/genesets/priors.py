@@ -54,7 +54,7 @@ class FamilyPriors:
     @classmethod
     def cut(cls, priors: Priors, family: Family) -> "FamilyPriors":
         genes = family.gene_index
-        rows = (np.array(priors.occurrences.get(pathway, ()), dtype=np.intp) for pathway in family.ids)
+        rows = (_as_array(tuple(priors.occurrences.get(pathway, ()))) for pathway in family.ids)
         return cls(
             title=priors.title,
             tables=len(priors.tables),
@@ -75,6 +75,12 @@ class FamilyPriors:
         """The share of tables labelled with each pathway, starting from min(1/K, 0.01) with none."""
         start = min(1 / len(self.occurrences), 0.01)
         return (np.array([len(row) for row in self.occurrences]) + 2 * start) / (self.tables + 2)
+
+
+@lru_cache(maxsize=2**14)
+def _as_array(tables: tuple[int, ...]) -> NDArray[np.intp]:
+    """The runs of a comparison share these, where each would hold ten thousand of its own."""
+    return np.array(tables, dtype=np.intp)
 
 
 def parse_priors(data: bytes, name: str) -> Priors:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +30,14 @@ class LibraryPart:
     own: bool
 
 
+class Numbered(NamedTuple):
+    """All the sets' genes in one array, as positions in `genes`, and how many of them each set has."""
+
+    genes: list[str]
+    numbers: NDArray[np.int32]
+    sizes: NDArray[np.int_]
+
+
 @dataclass(frozen=True, eq=False)
 class Library:
     # An embedded library's key, otherwise "custom". Several are joined by "+".
@@ -48,9 +57,13 @@ class Library:
         return gene_set.library or self.parts[0].key
 
     @cached_property
-    def numbered(self) -> tuple[list[str], NDArray[np.int32], NDArray[np.intp]]:
-        """The distinct genes, each set's genes as numbers among them, and where each set's numbers end."""
+    def numbered(self) -> Numbered:
         members = list(chain.from_iterable(gene_set.genes for gene_set in self.sets))
         index = {gene: number for number, gene in enumerate(dict.fromkeys(members))}
         numbers = np.fromiter(map(index.__getitem__, members), dtype=np.int32, count=len(members))
-        return list(index), numbers, np.cumsum([0, *(len(gene_set.genes) for gene_set in self.sets)])
+        return Numbered(list(index), numbers, np.array([len(gene_set.genes) for gene_set in self.sets], int))
+
+    def numbered_as(self, known: Numbered) -> "Library":
+        """Spares the work of numbering. Unlike a field, it is not carried into a copy with other sets."""
+        vars(self)["numbered"] = known
+        return self

@@ -13,6 +13,9 @@ from typing import TYPE_CHECKING, Any, get_type_hints
 from arise_core.errors import InputError
 
 if TYPE_CHECKING:
+    from arise_core.plot.comparison_plots import comparison_dot as comparison_dot
+    from arise_core.plot.comparison_plots import comparison_heatmap as comparison_heatmap
+    from arise_core.plot.comparison_plots import list_overlap as list_overlap
     from arise_core.plot.live import explained as explained
     from arise_core.plot.live import graph as graph
     from arise_core.plot.live import intervals as intervals
@@ -26,6 +29,9 @@ _HOMES = {
     "intervals": "live",
     "weights": "live",
     "explained": "live",
+    "comparison_dot": "comparison_plots",
+    "comparison_heatmap": "comparison_plots",
+    "list_overlap": "comparison_plots",
     "regulators": "regulator_plots",
     "regulator_targets": "regulator_plots",
 }

@@ -59,9 +59,9 @@ class PathwayChoice:
         )
         if self.keys == [CELL_TYPES]:
             self.about.caption("Only the up genes are used: they are the markers.")
-        elif genes is not None and "Group" in genes.reading and not is_other:
+        elif genes is not None and genes.is_markers and not is_other:
             with self.about.container(horizontal=True, vertical_alignment="center"):
-                st.markdown(":material/lightbulb: Are these markers of clusters?", width="stretch")
+                st.markdown(":material/lightbulb: This looks like a table of markers.", width="stretch")
                 st.button("Name the cell types", on_click=_choose, args=([CELL_TYPES],))
         return library
 

@@ -1,0 +1,210 @@
+"""Starting and resuming a comparison: one ordinary run for each contrast, one after another."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+from arise_core.api import resume, start
+from arise_core.errors import ChoiceNeeded, InputError, Stopped
+from arise_core.genesets.cell_types import genes_to_test
+from arise_core.genesets.library import Library, LibrarySource, resolve_library
+from arise_core.genesets.network import load_network
+from arise_core.genesets.priors import Priors, load_priors
+from arise_core.inputs import GeneList, inspect_contrasts, read_genes
+from arise_core.inputs.contrasts import MAX_CONTRASTS
+from arise_core.inputs.gene_list import FEWEST_GENES
+from arise_core.inputs.options import counted, listed
+from arise_core.oracles.choice import OracleSource, choose_oracle
+from arise_core.oracles.language.config import ModelConfig
+from arise_core.oracles.protocol import Oracle
+from arise_core.oracles.simulated import Simulation
+from arise_core.results.comparison import Comparison, Contrast, Recipe
+from arise_core.settings import Settings, make_settings
+from arise_core.stepping import Loop
+
+Progress = Callable[[Comparison], None]
+
+
+def compare(
+    contrasts: Mapping[str, Any] | str | Path,
+    library: LibrarySource = "hallmark",
+    oracle: OracleSource = "offline",
+    *,
+    seed: int = 0,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Comparison:
+    """Find the pathways behind several gene lists, and which of them are shared or specific.
+
+    Parameters
+    ----------
+    contrasts
+        {name: genes}, as `read_contrasts` gives it, where the genes are anything that `analyze` takes. A file
+        with several contrasts will do too. One with too few genes is left out, and stops no other.
+    library, oracle, seed, **options
+        As for `analyze`. A language model has one budget for all the runs.
+    progress
+        Called with the comparison so far, after each contrast.
+
+    Returns
+    -------
+    Comparison
+        `runs` is {name: Run}. `results`, `pathways`, `cells`, `overlaps` and `cell_types` are DataFrames.
+
+    Examples
+    --------
+    >>> both = compare({"12 h": "early.csv", "48 h": "late.csv"})
+    >>> both.pathways[["name", "verdict", "significant_in"]]
+    >>> compare(read_contrasts("markers.csv"), library="celltypes").cell_types
+    """
+    return start_comparison(contrasts, library, oracle, seed=seed, **options).finish(progress)
+
+
+def start_comparison(
+    contrasts: Mapping[str, Any] | str | Path,
+    library: LibrarySource = "hallmark",
+    oracle: OracleSource = "offline",
+    *,
+    unread: Mapping[str, str] | None = None,
+    hypotheses: Iterable[str] = (),
+    priors: Priors | str | Path | None = "default",
+    model: str = "",
+    base_url: str | None = None,
+    api_key: str | None = None,
+    **options: Any,
+) -> "ComparisonLoop":
+    """Set a comparison up without starting a run. `unread` says why some contrasts have no list."""
+    make_settings(**{name: value for name, value in options.items() if name in Settings.model_fields})
+    found = _read(contrasts, unread or {})
+    lists = [contrast.genes for contrast in found if contrast.genes]
+    as_written = {genes.species == "other" for genes in lists}
+    if len(as_written) > 1:
+        raise InputError(
+            "Some of these lists use ids as written and some human genes, so they cannot be compared."
+        )
+    sets = resolve_library(library, hypotheses, as_written=any(as_written))  # type: ignore[arg-type]
+    found = [checked(contrast, sets) for contrast in found]
+    if all(contrast.problem for contrast in found):
+        raise _nothing_to_run(found)
+    if priors != "default" and isinstance(priors, str | Path):
+        priors = load_priors(priors)
+    if options.get("regulators") is not None:
+        options["regulators"] = load_network(options["regulators"], as_written=any(as_written))
+    asked, info, oracle_settings = choose_oracle(oracle, model, base_url, api_key)
+    recipe = Recipe(sets, priors, info, oracle_settings, options)  # type: ignore[arg-type]
+    source = listed(dict.fromkeys(genes.source for genes in lists), 3)
+    return ComparisonLoop(Comparison(source, recipe, tuple(found)), asked)
+
+
+class ComparisonLoop:
+    """Plays the contrasts that are not yet settled. `oracle` is None for one that is built from gene sets."""
+
+    def __init__(self, comparison: Comparison, oracle: Oracle | None = None) -> None:
+        self.comparison, self.oracle = comparison, oracle
+        self._loops: dict[int, Loop] = {}
+
+    def finish(self, progress: Progress | None = None, stop: Event | None = None) -> Comparison:
+        """After an exception, `comparison` holds all that was done, and another call goes on from there."""
+        for number in self.comparison.unsettled:
+            if loop := self.loop_of(number):
+                try:
+                    while not loop.finished:
+                        if stop and stop.is_set():
+                            raise Stopped("The comparison was stopped.")
+                        loop.step(stop)
+                finally:
+                    self.comparison = self.comparison.with_contrast(number, run=loop.run)
+                del self._loops[number]
+            if progress:
+                progress(self.comparison)
+        if not self.comparison.runs:
+            raise _nothing_to_run(self.comparison.contrasts)
+        return self.comparison
+
+    def loop_of(self, number: int) -> Loop | None:
+        """This contrast's run in progress, or None if it turns out that it can have none."""
+        contrast = self.comparison.contrasts[number]
+        if number not in self._loops:
+            try:
+                loop = next_loop(self.comparison.recipe, contrast, self.oracle)
+            except InputError as error:
+                self.comparison = self.comparison.with_contrast(number, problem=str(error))
+                return None
+            self.comparison, self._loops[number] = self.comparison.with_contrast(number, run=loop.run), loop
+        return self._loops[number]
+
+
+def next_loop(recipe: Recipe, contrast: Contrast, oracle: Oracle | None) -> Loop:
+    """Starts this contrast's run, or resumes it."""
+    oracle = oracle_for(contrast, oracle)
+    if run := contrast.run:
+        if isinstance(config := getattr(oracle, "config", None), ModelConfig):
+            run = replace(run, study=replace(run.study, oracle_settings=config.model_dump(mode="json")))
+        return resume(run, oracle)
+    assert contrast.genes is not None
+    built = Simulation(**recipe.oracle_settings) if recipe.oracle.name == "simulated" else "offline"
+    names = [gene_set.name for gene_set in recipe.library.sets if gene_set.library == "hypotheses"]
+    return start(
+        contrast.genes,
+        recipe.library,
+        oracle or built,
+        hypotheses=names,
+        priors=recipe.priors,
+        **recipe.options,
+    )
+
+
+def oracle_for(contrast: Contrast, oracle: Any) -> Any:
+    """A language model bills each run apart, under the one budget. Any other oracle serves them all."""
+    if not hasattr(oracle, "for_another_run"):
+        return oracle
+    return oracle.for_another_run(contrast.run.study.oracle_settings.get("part", "") if contrast.run else "")
+
+
+def _read(contrasts: Mapping[str, Any] | str | Path, unread: Mapping[str, str]) -> list[Contrast]:
+    if not isinstance(contrasts, Mapping):
+        in_files = inspect_contrasts(contrasts)
+        contrasts, unread = in_files.lists, in_files.problems
+    names = [" ".join(str(name).split()) for name in (*contrasts, *unread)]
+    if len(names) > MAX_CONTRASTS:
+        raise InputError(
+            f"There are {len(names):,} contrasts, and a comparison takes at most {MAX_CONTRASTS}. Split them."
+        )
+    if not contrasts and not unread:
+        raise InputError("There is nothing to compare. Give at least one contrast.")
+    if not all(names) or len(set(names)) < len(names):
+        raise InputError("Each contrast needs a name of its own. Some are blank or the same.")
+    found = [_read_one(str(name), genes) for name, genes in contrasts.items()]
+    return found + [Contrast(name, None, problem=problem) for name, problem in unread.items()]
+
+
+def _read_one(name: str, genes: Any) -> Contrast:
+    try:
+        return Contrast(name, genes if isinstance(genes, GeneList) else read_genes(genes))
+    except ChoiceNeeded as error:
+        if error.option == "top":
+            [short] = inspect_contrasts(genes).lists.values()
+            return Contrast(name, short)
+        question = f"{name}: {error.question}"
+        raise ChoiceNeeded(question, option=error.option, choices=error.choices) from None
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def checked(contrast: Contrast, library: Library | None) -> Contrast:
+    """With the genes that would be tested, and the `problem` that they are too few."""
+    if contrast.genes is None or contrast.problem:
+        return contrast
+    genes = genes_to_test(contrast.genes, library) if library else contrast.genes
+    if (count := int(genes.table["chosen"].sum())) >= FEWEST_GENES:
+        return replace(contrast, genes=genes)
+    problem = f"Too few genes: {counted(count, 'gene')} ({genes.selection}), and a run needs {FEWEST_GENES}."
+    return replace(contrast, genes=genes, problem=problem)
+
+
+def _nothing_to_run(contrasts: Iterable[Contrast]) -> InputError:
+    first = next(iter(contrasts))
+    advice = " Loosen the thresholds, or take the top genes with --top." * first.problem.startswith("Too few")
+    return InputError(f"No contrast can be analysed. {first.name}: {first.problem}{advice}")

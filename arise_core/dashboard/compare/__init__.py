@@ -1,0 +1,1 @@
+"""The Compare page: several contrasts of one study, side by side."""

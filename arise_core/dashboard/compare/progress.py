@@ -1,0 +1,81 @@
+"""A comparison that is playing or paused."""
+
+import streamlit as st
+
+from arise_core.dashboard.comparison_worker import ComparisonWorker
+from arise_core.dashboard.data.model_access import VisitorOracle
+from arise_core.dashboard.data.model_panel import model_controls
+from arise_core.dashboard.text import plain, show_error
+from arise_core.errors import AriseError
+from arise_core.oracles.language.config import describe_bill, make_model_config
+from arise_core.oracles.protocol import Usage
+from arise_core.results.comparison import Comparison
+
+_LATEST_SHOWN = 20
+
+
+@st.fragment(run_every=0.5)
+def playing(worker: ComparisonWorker) -> None:
+    if not worker.active:
+        st.rerun()
+    comparison = worker.comparison
+    with st.container(horizontal=True, vertical_alignment="center"):
+        _bar(comparison)
+        st.button("Pause", icon=":material/pause:", on_click=worker.pause, key="compare.pause")
+    if oracle := worker.oracle:
+        st.caption(f"Used so far: {describe_bill(oracle.spent, oracle.config)}.")
+    lines = []
+    for contrast in [each for each in comparison.contrasts if each.run][-_LATEST_SHOWN:]:
+        assert contrast.run is not None
+        icon, state = ":green[:material/check:]", "done"
+        if not contrast.settled:
+            icon, state = ":material/hourglass_top:", f"round {len(contrast.run.rounds) + 1}"
+        lines.append(f"{icon} **{plain(contrast.name)}** :gray[{state}]")
+    st.markdown("  \n".join(lines))
+
+
+def paused(worker: ComparisonWorker) -> None:
+    with st.container(border=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            _bar(worker.comparison, "Paused: ")
+            resumed = st.button("Resume", type="primary", icon=":material/play_arrow:", key="compare.resume")
+        if worker.message:
+            st.warning(
+                plain(worker.message.replace("Press Play", "Press Resume")), icon=":material/pause_circle:"
+            )
+        try:
+            oracle = _model(worker, resumed) if worker.uses_model else None
+        except AriseError as error:
+            show_error(error)
+            return
+    if resumed:
+        worker.play(oracle)
+        st.rerun()
+
+
+def _bar(comparison: Comparison, before: str = "") -> None:
+    total = len(comparison.contrasts)
+    done = total - len(comparison.unsettled)
+    st.progress(done / total, f"{before}{done} of {total} contrasts done")
+
+
+def _model(worker: ComparisonWorker, connect: bool) -> VisitorOracle | None:
+    """A reopened comparison never contacts a model until the user has seen where it would send the genes."""
+    comparison = worker.comparison
+    recipe = comparison.recipe
+    fields = {name: value for name, value in recipe.oracle_settings.items() if name != "provider"}
+    choice = model_controls(
+        make_model_config(recipe.oracle.name, **fields),
+        key=f"resume.{worker.id}",
+        former_key=worker.oracle.typed_key if worker.oracle else "",
+        model_is_fixed=bool(comparison.runs),
+    )
+    choice.show_disclosure()
+    spent = worker.oracle.spent if worker.oracle else comparison.usage
+    st.caption(
+        f"{spent.tokens:,} tokens are used, by all the contrasts together. No answer is paid for twice."
+    )
+    if not connect:
+        return None
+    choice.require_key()
+    return VisitorOracle(choice.config, choice.typed_key, Usage())

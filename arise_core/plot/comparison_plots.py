@@ -1,0 +1,301 @@
+"""Pathways by contrasts, as dots and as a heat map, and the overlap of the contrasts' lists."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from arise_core.inputs.options import counted
+from arise_core.plot.empty import empty_figure
+from arise_core.plot.layout import ink, label, styled
+from arise_core.plot.style import DIRECTION_COLOURS, STATUS_COLOURS
+from arise_core.results.comparison import Comparison
+from arise_core.text.comparison import cell_lines, verdict_label
+
+MOST_ROWS = 60
+_ROW_HEIGHT, _LARGEST_DOT, _SMALLEST_DOT = 27, 22, 7
+# Colour follows log(1 + -log10 q), so that 0.05, 1e-5 and 1e-30 can all be told apart.
+_TICKS = {1.3: "0.05", 5: "1e-5", 30: "1e-30"}
+_STRONGEST = float(np.log1p(max(_TICKS)))
+_HOVER = "%{hovertext}<extra></extra>"
+
+
+def leading_rows(comparison: Comparison, most: int = MOST_ROWS) -> pd.DataFrame:
+    """At most this many of the pathways: every contrast's first call, then every second call, and so on."""
+    rows = comparison.pathways
+    return rows.loc[rows["place"].sort_values(kind="stable").index[:most].sort_values()]
+
+
+def comparison_dot(
+    comparison: Comparison, rows: pd.DataFrame | None = None, *, dark: bool = False
+) -> go.Figure:
+    """Pathways by contrasts, as dots. Colour is the q-value and direction, and size the number of genes.
+
+    Parameters
+    ----------
+    comparison
+        What `compare` gives.
+    rows
+        Some rows of `comparison.pathways`. The default is each contrast's leading calls, 60 in all.
+    dark
+        Colours for a dark page.
+
+    Examples
+    --------
+    >>> plot.comparison_dot(both, both.pathways.query("verdict == 'specific'"))
+    """
+    rows = leading_rows(comparison) if rows is None else rows
+    if rows.empty:
+        return empty_figure("No pathway is called in these contrasts.", dark)
+    cells, colours, figure = _cells(comparison, rows), ink(dark), go.Figure()
+    most = int(cells["side_overlap"].to_numpy().max(initial=1))
+
+    def add(part: pd.DataFrame, **marker: Any) -> None:
+        figure.add_scatter(
+            x=part["x"].tolist(),
+            y=part["y"].tolist(),
+            mode="markers",
+            marker={"opacity": 1, **marker},
+            customdata=part["link"].tolist(),
+            hovertext=part["hover"].tolist(),
+            hovertemplate=_HOVER,
+            showlegend=False,
+            cliponaxis=False,
+        )
+
+    add(
+        cells[~cells["significant"] & (cells["status"] != "untested")],
+        size=5,
+        color=colours.muted,
+        opacity=0.45,
+    )
+    add(
+        cells[cells["status"] == "untested"],
+        size=5,
+        symbol="x-thin",
+        line={"color": colours.muted, "width": 1},
+    )
+    for part, scale in _by_scale(cells[cells["significant"]], dark):
+        add(
+            part,
+            size=np.maximum(_LARGEST_DOT * np.sqrt(part["side_overlap"] / most), _SMALLEST_DOT).tolist(),
+            color=part["shade"].tolist(),
+            line={"color": colours.text, "width": [2 * bool(call) for call in part["called_as"]]},
+            cmin=scale.pop("low"),
+            cmax=_STRONGEST,
+            **scale,
+        )
+    keyed = max(1, most // 2)
+    keys = {
+        "Called": {"size": 12, "line": {"color": colours.text, "width": 2}},
+        "Significant": {"size": 12},
+        "Not significant": {"size": 5, "opacity": 0.45},
+        counted(keyed, "gene"): {"size": _LARGEST_DOT * (keyed / most) ** 0.5, "symbol": "circle-open"},
+    }
+    for name, marker in keys.items():
+        figure.add_scatter(
+            x=[None], y=[None], name=name, mode="markers", marker={"color": colours.muted, **marker}
+        )
+    return _as_grid(figure, comparison, rows, cells, dark)
+
+
+def comparison_heatmap(
+    comparison: Comparison, rows: pd.DataFrame | None = None, *, dark: bool = False
+) -> go.Figure:
+    """Pathways by contrasts, as a heat map of signed q-values. A dot marks a call.
+
+    Parameters
+    ----------
+    comparison, rows, dark
+        As for `comparison_dot`.
+
+    Examples
+    --------
+    >>> plot.comparison_heatmap(both)
+    """
+    rows = leading_rows(comparison) if rows is None else rows
+    if rows.empty:
+        return empty_figure("No pathway is called in these contrasts.", dark)
+    cells, colours, figure = _cells(comparison, rows), ink(dark), go.Figure()
+    width = len(comparison.runs)
+    for part, scale in _by_scale(cells[cells["status"] != "untested"], dark):
+        grids = {
+            name: np.where(cells.index.isin(part.index), cells[column], None).reshape(-1, width).tolist()
+            for name, column in (("z", "shade"), ("hovertext", "hover"), ("customdata", "link"))
+        }
+        limits = {"zmin": scale.pop("low"), "zmax": _STRONGEST}
+        figure.add_heatmap(
+            **grids, **limits, **scale, xgap=2, ygap=2, hoverongaps=False, hovertemplate=_HOVER
+        )
+    for name, part, symbol in (
+        ("Called", cells[cells["called_as"] != ""], "circle"),
+        ("Significant", cells[cells["significant"] & (cells["called_as"] == "")], "circle-open"),
+    ):
+        marker = {"color": colours.text, "size": 7, "symbol": symbol}
+        figure.add_scatter(
+            x=part["x"].tolist(),
+            y=part["y"].tolist(),
+            name=name,
+            mode="markers",
+            marker=marker,
+            hoverinfo="skip",
+        )
+    return (
+        _as_grid(figure, comparison, rows, cells, dark)
+        .update_xaxes(showgrid=False)
+        .update_yaxes(showgrid=False)
+    )
+
+
+def list_overlap(comparison: Comparison, *, dark: bool = False) -> go.Figure:
+    """The genes that each pair of lists shares: those that go the same way, and those that go opposite ways.
+
+    Parameters
+    ----------
+    comparison, dark
+        As for `comparison_dot`.
+
+    Examples
+    --------
+    >>> plot.list_overlap(both)
+    """
+    names = list(comparison.runs)
+    place = {name: number for number, name in enumerate(names)}
+    shade, text, hover = (np.full((len(names),) * 2, empty, dtype=object) for empty in (None, "", ""))
+    for name, run in comparison.runs.items():
+        size, at = len(run.study.genes.genes), (place[name], place[name])
+        shade[at], text[at], hover[at] = 0, f"<b>{size:,}</b>", f"{label(name)}: {counted(size, 'gene')}"
+    pairs = comparison.overlaps
+    for pair in pairs.itertuples():
+        at, alike = (place[pair.second], place[pair.first]), pair.shared - pair.opposite_sign
+        shade[at] = (alike - pair.opposite_sign) / max(min(pair.genes_first, pair.genes_second), 1)
+        text[at] = f"{pair.shared:,}" + f"<br>{pair.opposite_sign:,} opposite" * (
+            pair.opposite_sign > 0 and len(names) <= 8
+        )
+        hover[at] = (
+            f"<b>{label(pair.first)} and {label(pair.second)}</b><br>"
+            f"{counted(pair.shared, 'gene')} shared, where chance gives {pair.expected:,.1f}"
+        ) + f"<br>{pair.same_sign:,} go the same way, {pair.opposite_sign:,} opposite ways" * (
+            pair.same_sign + pair.opposite_sign > 0
+        )
+    figure = go.Figure().add_heatmap(
+        z=shade.tolist(),
+        text=text.tolist(),
+        texttemplate="%{text}" if len(names) <= 24 else None,
+        textfont={"size": 12, "color": ink(dark).text},
+        hovertext=hover.tolist(),
+        hovertemplate=_HOVER,
+        hoverongaps=False,
+        xgap=2,
+        ygap=2,
+        zmin=-1,
+        zmax=1,
+        colorscale=[STATUS_COLOURS["unconfirmed"], ink(dark).grid, STATUS_COLOURS["enriched"]],
+        colorbar=_bar("Share of the<br>shorter list", [-1, 0, 1], ["all, opposite", "none", "all, same way"]),
+    )
+    axis = {"tickvals": list(place.values()), "ticktext": [label(name, 28) for name in names]}
+    axis |= {"showgrid": False, "zeroline": False, "fixedrange": True}
+    height = min(140 + len(names) * (56 if len(names) <= 8 else 30), 1400)
+    return styled(
+        figure.update_layout(xaxis=axis, yaxis=axis | {"autorange": "reversed"}, height=height), dark
+    )
+
+
+def _cells(comparison: Comparison, rows: pd.DataFrame) -> pd.DataFrame:
+    """The cells of these rows, row by row, with all that a figure needs of them."""
+    names = list(comparison.runs)
+    wanted = pd.MultiIndex.from_product([rows["pathway"], names], names=["pathway", "contrast"])
+    cells = comparison.cells.set_index(["pathway", "contrast"]).loc[wanted].reset_index()
+    twins, hovers = {}, []
+    for cell, strongest in zip(cells.itertuples(), np.repeat(rows["strongest_in"], len(names)), strict=True):
+        if cell.called_as:
+            family = comparison.runs[cell.contrast].study.family
+            twins[cell.called_as] = family.names[family.index[cell.called_as]]
+        lines = [label(line, 90) for line in cell_lines(cell, strongest, twins, comparison.alpha)]
+        hovers.append("<br>".join([f"<b>{label(cell.name, 60)}</b> in {label(cell.contrast)}", *lines]))
+    return cells.assign(
+        x=np.tile(np.arange(len(names)), len(rows)),
+        y=np.repeat(np.arange(len(rows)), len(names)),
+        shade=np.sign(cells["score"]) * np.log1p(abs(cells["score"])),
+        hover=hovers,
+        link=[f"{names.index(cell.contrast)} {cell.pathway}" for cell in cells.itertuples()],
+    )
+
+
+def linked_cell(comparison: Comparison, link: str) -> tuple[str, str]:
+    """The contrast and the pathway behind a point's `customdata`."""
+    place, _, pathway = link.partition(" ")
+    return list(comparison.runs)[int(place)], pathway
+
+
+def _by_scale(cells: pd.DataFrame, dark: bool) -> list[tuple[pd.DataFrame, dict[str, Any]]]:
+    """Cells with a direction share one scale from down to up. Those with none have a scale of their own."""
+    signed, neutral = cells["side"].isin(["up", "down"]), ink(dark).grid
+    shades, words = np.log1p(list(_TICKS)).tolist(), list(_TICKS.values())
+    ends = [DIRECTION_COLOURS["down"], neutral, DIRECTION_COLOURS["up"]]
+    up = [*words[:-1], f"{words[-1]} up"]
+    if (cells["score"] < 0).any():
+        ticks = [-shade for shade in shades] + shades, [*words[:-1], f"{words[-1]} down", *up]
+        scale = {"low": -_STRONGEST, "colorscale": ends, "colorbar": _bar("q-value", *ticks)}
+    else:
+        scale = {"low": 0, "colorscale": ends[1:], "colorbar": _bar("q-value", shades, up)}
+    unsigned = {
+        "low": 0,
+        "colorscale": [neutral, DIRECTION_COLOURS["mixed"]],
+        "colorbar": _bar("q-value", shades, words),
+        "showscale": not signed.any(),
+    }
+    found = [(cells[signed], scale | {"showscale": True}), (cells[~signed], unsigned)]
+    return [(part, colours) for part, colours in found if len(part)]
+
+
+def _bar(title: str, places: list[Any], words: list[str]) -> dict[str, Any]:
+    size = {"lenmode": "pixels", "len": 190, "thickness": 10, "outlinewidth": 0}
+    return size | {"title": title, "tickvals": places, "ticktext": words, "y": 1, "yanchor": "top"}
+
+
+def _as_grid(
+    figure: go.Figure, comparison: Comparison, rows: pd.DataFrame, cells: pd.DataFrame, dark: bool
+) -> go.Figure:
+    names, colours = list(comparison.runs), ink(dark)
+    if (cells["significant"] & (cells["side"] == "both")).any():
+        marker = {"color": DIRECTION_COLOURS["mixed"], "size": 12}
+        figure.add_scatter(x=[None], y=[None], name="Both ways", mode="markers", marker=marker)
+    # Plotly draws an axis only if some trace uses it.
+    figure.add_scatter(x=[None], y=[None], yaxis="y2", showlegend=False)
+    labels = [label(name, 26) for name in names]
+    is_slanted = len(names) * max(map(len, labels), default=0) > 60
+    lines = {"tickvals": list(range(len(rows))), "range": [len(rows) - 0.5, -0.5], "zeroline": False}
+    verdicts = [f" {label(verdict_label(row, len(names)), 30)}" for row in rows.itertuples()]
+    figure.update_layout(
+        xaxis={
+            "side": "top",
+            "tickvals": list(range(len(names))),
+            "ticktext": labels,
+            "tickangle": -45 if is_slanted else 0,
+            "range": [-0.5, len(names) - 0.5],
+            "zeroline": False,
+            "fixedrange": len(names) <= 30,
+        },
+        yaxis=lines | {"ticktext": [label(name, 50) + " " for name in rows["name"]], "fixedrange": True},
+        yaxis2=lines
+        | {
+            "ticktext": verdicts,
+            "tickmode": "array",
+            "overlaying": "y",
+            "side": "right",
+            "showgrid": False,
+            "fixedrange": True,
+            "tickfont": {"color": colours.muted, "size": 12},
+        },
+        legend={"y": 0, "yanchor": "top", "itemclick": False, "itemdoubleclick": False},
+        height=90 + 5 * max(map(len, labels), default=0) * is_slanted + _ROW_HEIGHT * max(len(rows), 7),
+    )
+    # The scale stands beyond the verdicts.
+    beyond = {"x": 1, "xref": "container", "xanchor": "right"}
+    figure.update_traces(colorbar=beyond, selector={"type": "heatmap"})
+    figure.update_traces(
+        marker_colorbar=beyond, selector=lambda trace: trace.type == "scatter" and trace.marker.showscale
+    )
+    return styled(figure, dark)

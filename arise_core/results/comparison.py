@@ -1,0 +1,178 @@
+"""A comparison: several contrasts of one study, each with an ordinary run."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from arise_core.enrichment.aligned import AlignedList, align
+from arise_core.errors import InputError
+from arise_core.genesets.cell_types import CELL_TYPES
+from arise_core.genesets.priors import Priors
+from arise_core.genesets.sets import Library
+from arise_core.inputs.gene_list import GeneList
+from arise_core.inputs.options import counted, listed
+from arise_core.notebook import summary_html
+from arise_core.oracles.protocol import OracleInfo, Usage
+from arise_core.results.cell_names import cell_names
+from arise_core.results.comparison_grid import Grid, make_grid
+from arise_core.results.list_overlap import gene_memberships, pair_overlaps
+from arise_core.results.run import Run
+from arise_core.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """How each contrast's run is started. It is saved, so that the rest can be run after a restart."""
+
+    library: Library
+    priors: Priors | str | None
+    oracle: OracleInfo
+    # The fields of a `Simulation` or a `ModelConfig`. No key.
+    oracle_settings: dict[str, Any]
+    # The other keywords of `start`.
+    options: dict[str, Any]
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Those of `options` that are fields of `Settings`."""
+        return {name: value for name, value in self.options.items() if name in Settings.model_fields}
+
+
+@dataclass(frozen=True, eq=False)
+class Contrast:
+    name: str
+    # None when the file's part could not be read.
+    genes: GeneList | None
+    run: Run | None = None
+    # Why it gets no run, such as too few genes.
+    problem: str = ""
+
+    @property
+    def settled(self) -> bool:
+        return bool(self.problem) or (self.run is not None and self.run.finished)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison:
+    """The runs of several contrasts, and what they show side by side. Each table is a fresh copy."""
+
+    source: str
+    recipe: Recipe
+    contrasts: tuple[Contrast, ...]
+
+    def __repr__(self) -> str:
+        state = "finished" if self.finished else "unfinished"
+        return f"<Comparison of {self.source!r}: {len(self.runs)} of {len(self.contrasts)} run, {state}>"
+
+    def _repr_html_(self) -> str:
+        rows = [
+            (name, len(run.study.genes.genes), run.calls["name"].tolist()) for name, run in self.runs.items()
+        ]
+        title = f"{self.source}: {counted(len(self.contrasts), 'contrast')}" + ", unfinished" * (
+            not self.finished
+        )
+        warnings = [f"{name} was left out. {why}" for name, why in self.left_out.items()]
+        warnings += dict.fromkeys(warning for run in self.runs.values() for warning in run.warnings)
+        lines = [f"{self.recipe.library.title}. Oracle: {self.recipe.oracle.label}."]
+        return summary_html(
+            title, lines, pd.DataFrame(rows, columns=["contrast", "genes", "calls"]), warnings
+        )
+
+    @cached_property
+    def runs(self) -> dict[str, Run]:
+        return {contrast.name: contrast.run for contrast in self.contrasts if contrast.run}
+
+    @property
+    def left_out(self) -> dict[str, str]:
+        """Why each contrast without a run has none."""
+        return {contrast.name: contrast.problem for contrast in self.contrasts if contrast.problem}
+
+    @property
+    def unsettled(self) -> list[int]:
+        """The positions of the contrasts whose runs are yet to start or to finish."""
+        return [number for number, contrast in enumerate(self.contrasts) if not contrast.settled]
+
+    @property
+    def finished(self) -> bool:
+        return not self.unsettled
+
+    @property
+    def usage(self) -> Usage:
+        return sum((run.usage for run in self.runs.values()), Usage())
+
+    @property
+    def alpha(self) -> float:
+        """The false discovery rate of the runs, and of the test of difference."""
+        return self.recipe.options.get("alpha", Settings().alpha)
+
+    @property
+    def names_cell_types(self) -> bool:
+        return any(part.key == CELL_TYPES for part in self.recipe.library.parts)
+
+    @property
+    def results(self) -> pd.DataFrame:
+        """The runs' results, stacked, with a `contrast` column."""
+        tables = {name: run.results for name, run in self.runs.items()}
+        if not tables:
+            return pd.DataFrame({"contrast": []})
+        return pd.concat(tables, names=["contrast", None]).reset_index("contrast").reset_index(drop=True)
+
+    @property
+    def pathways(self) -> pd.DataFrame:
+        """One row for each call of any contrast, with its `verdict`, such as "shared" or "specific"."""
+        return self._grid.pathways.copy()
+
+    @property
+    def cells(self) -> pd.DataFrame:
+        """The evidence for each of `pathways` in each contrast, called there or not."""
+        return self._grid.cells.copy()
+
+    @property
+    def overlaps(self) -> pd.DataFrame:
+        """For each pair of contrasts: the genes that their lists share, and their agreement in sign."""
+        return pair_overlaps(self._aligned[1])
+
+    @property
+    def genes(self) -> pd.DataFrame:
+        """Every listed gene by every contrast: "up", "down", "listed" (with no direction) or ""."""
+        return gene_memberships(*self._aligned)
+
+    @property
+    def cell_types(self) -> pd.DataFrame:
+        """For each cluster: its name or "unclear", the runner-up, and the markers behind both."""
+        return self._cell_types.copy()
+
+    def only(self, names: Iterable[str]) -> "Comparison":
+        """These contrasts alone, in this order. Shared and specific are then judged among them."""
+        present = {contrast.name: contrast for contrast in self.contrasts}
+        try:
+            return replace(self, contrasts=tuple(present[name] for name in dict.fromkeys(names)))
+        except KeyError as error:
+            raise InputError(
+                f"There is no contrast called {error}. There are {listed(present, 30)}."
+            ) from None
+
+    def with_oracle(self, settings: dict[str, Any]) -> "Comparison":
+        return replace(self, recipe=replace(self.recipe, oracle_settings=settings))
+
+    def with_contrast(self, number: int, **changes: Any) -> "Comparison":
+        contrasts = list(self.contrasts)
+        contrasts[number] = replace(contrasts[number], **changes)
+        return replace(self, contrasts=tuple(contrasts))
+
+    @cached_property
+    def _aligned(self) -> tuple[pd.Index, dict[str, AlignedList]]:
+        genes, lists = align([run.study.genes for run in self.runs.values()])
+        return genes, dict(zip(self.runs, lists, strict=True))
+
+    @cached_property
+    def _grid(self) -> Grid:
+        return make_grid(self.runs, *self._aligned)
+
+    @cached_property
+    def _cell_types(self) -> pd.DataFrame:
+        order = [contrast.name for contrast in self.contrasts] if self.names_cell_types else []
+        return cell_names(self.runs if order else {}, self.left_out, order)

@@ -1,0 +1,143 @@
+"""Pathways by contrasts: each cell's evidence, and which rows are shared or specific."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from arise_core.enrichment.aligned import AlignedList
+from arise_core.enrichment.difference import p_weaker
+from arise_core.genesets.family import stack_rows
+from arise_core.results.comparison_rows import Row, merge_twins, related_order
+from arise_core.results.run import Run
+from arise_core.stats.correction import benjamini_hochberg
+
+_WAYS = {"up": 1, "down": -1}
+# The columns taken from each run's results, and their values where a run did not test the pathway.
+_EVIDENCE = {
+    "status": "untested",
+    "side": "",
+    "side_overlap": 0,
+    "side_expected": np.nan,
+    "set_size": 0,
+    "fold_enrichment": np.nan,
+    "p_list": np.nan,
+    "q_list": np.nan,
+}
+_ROW_COLUMNS = ["pathway", "name", "library", "verdict", "direction", "strongest_in", "called_in"]
+_ROW_COLUMNS += ["significant_in", "weaker_in", "q_difference", "twins", "place"]
+
+
+class Grid(NamedTuple):
+    pathways: pd.DataFrame
+    cells: pd.DataFrame
+
+
+def make_grid(runs: Mapping[str, Run], genes: pd.Index, lists: Mapping[str, AlignedList]) -> Grid:
+    names, alpha = list(runs), next(iter(runs.values())).study.settings.alpha
+    results = {name: run.results.set_index("pathway") for name, run in runs.items()}
+    # A theme is one contrast's own, and has no evidence in the others.
+    results = {name: table[table["library"] != "themes"] for name, table in results.items()}
+    rows = merge_twins({name: table[table["status"] != "not_enriched"] for name, table in results.items()})
+    ids = [row.pathway for row in rows]
+    found = {
+        column: np.column_stack([results[name][column].reindex(ids, fill_value=fill) for name in names])
+        for column, fill in _EVIDENCE.items()
+    }
+    p, q = np.nan_to_num(found["p_list"], nan=1.0), np.nan_to_num(found["q_list"], nan=1.0)
+    ways = sum(way * (found["side"] == side) for side, way in _WAYS.items()) * (found["side_overlap"] > 0)
+    is_called = np.array([[name in row.called for name in names] for row in rows], dtype=bool).reshape(
+        p.shape
+    )
+    significant = (q <= alpha) | is_called
+    leads = np.where(significant, p, np.inf).argmin(axis=1)
+    lead_ways = ways[np.arange(len(rows)), leads]
+    agrees = significant & (ways * lead_ways[:, None] >= 0)
+    sets, correlations = _gene_sets(ids, [runs[names[lead]] for lead in leads], genes)
+    q_weaker = _q_weaker([lists[name] for name in names], sets, correlations, leads, lead_ways)
+    q_weaker[found["status"] == "untested"] = np.nan
+    weaker = q_weaker <= alpha
+    scores = -np.log10(q) * np.where(ways < 0, -1, 1) + 0.0
+
+    def named(mask: NDArray[np.bool_]) -> list[str]:
+        return [names[contrast] for contrast in np.flatnonzero(mask)]
+
+    places = {name: list(table.index[table["status"] == "enriched"]) for name, table in results.items()}
+    summaries = [
+        (
+            row.pathway,
+            *results[names[leads[n]]].loc[row.pathway, ["name", "library"]],
+            _verdict(significant[n], agrees[n], weaker[n]),
+            {1: "up", -1: "down"}.get(
+                lead_ways[n], "mixed" if found["side"][n, leads[n]] == "both" else "none"
+            ),
+            names[leads[n]],
+            named(is_called[n]),
+            named(significant[n]),
+            named(weaker[n]),
+            q_weaker[n, ~agrees[n]].max() if not agrees[n].all() else np.nan,
+            sorted(set(row.called.values()) - {row.pathway}),
+            min(places[name].index(call) for name, call in row.called.items()) + 1,
+        )
+        for n, row in enumerate(rows)
+    ]
+    order = related_order(scores, sets)
+    pathways = pd.DataFrame([summaries[n] for n in order], columns=_ROW_COLUMNS)
+    found |= {"significant": significant, "score": scores, "q_weaker": q_weaker}
+    cells = _cells([rows[n] for n in order], pathways, names, {k: v[order] for k, v in found.items()})
+    return Grid(pathways, cells)
+
+
+def _gene_sets(ids: list[str], runs: list[Run], genes: pd.Index) -> tuple[csr_array, NDArray[np.float64]]:
+    """Each pathway's genes and their correlation, as the run beside it has them."""
+    members, correlations = [], []
+    for pathway, run in zip(ids, runs, strict=True):
+        family = run.study.family
+        position = family.index[pathway]
+        members.append(np.sort(genes.get_indexer(list(family.symbols(run.tally.members[position])))))
+        correlations.append(run.study.correlations[position])
+    return stack_rows(members, len(genes)), np.array(correlations)
+
+
+def _q_weaker(
+    lists: list[AlignedList],
+    sets: csr_array,
+    correlations: NDArray[np.float64],
+    leads: NDArray[np.intp],
+    ways: NDArray[np.int_],
+) -> NDArray[np.float64]:
+    """Rows by contrasts: is the row weaker there than where it is strongest? NaN at that place itself."""
+    p = np.full((len(leads), len(lists)), np.nan)
+    for lead in np.unique(leads):
+        rows = np.flatnonzero(leads == lead)
+        own = sets[rows]
+        for contrast, other in enumerate(lists):
+            if contrast != lead:
+                p[rows, contrast] = p_weaker(lists[lead], other, own, ways[rows], correlations[rows])
+    tested = ~np.isnan(p)
+    # Any of the contrasts could have come out strongest.
+    p[tested] = np.minimum(1.0, benjamini_hochberg(p[tested] * len(lists)))
+    return p
+
+
+def _verdict(significant: NDArray[np.bool_], agrees: NDArray[np.bool_], weaker: NDArray[np.bool_]) -> str:
+    if (significant & ~agrees & weaker).any():
+        return "opposite"
+    if not agrees.all() and weaker[~agrees].all():
+        return "specific"
+    return "shared" if agrees.sum() > 1 else "undecided"
+
+
+def _cells(
+    rows: list[Row], pathways: pd.DataFrame, names: list[str], found: dict[str, NDArray]
+) -> pd.DataFrame:
+    labels = {
+        "pathway": np.repeat(pathways["pathway"].to_numpy(), len(names)),
+        "name": np.repeat(pathways["name"].to_numpy(), len(names)),
+        "contrast": names * len(rows),
+        "called_as": [row.called.get(name, "") for row in rows for name in names],
+    }
+    return pd.DataFrame(labels | {column: values.ravel() for column, values in found.items()})

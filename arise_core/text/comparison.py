@@ -1,0 +1,160 @@
+"""A comparison in words, for the page, the report and the terminal."""
+
+from typing import Any
+
+import pandas as pd
+
+from arise_core.inputs.options import counted, listed
+from arise_core.results.cell_names import UNCLEAR
+from arise_core.results.comparison import Comparison
+from arise_core.stats.p_text import equals_p
+
+VERDICTS = {
+    "shared": "Significant, in the same direction, in two or more contrasts. Not shown to be absent from all "
+    "the rest.",
+    "specific": "Significant in some contrasts, and weaker in every other by a test of the difference.",
+    "opposite": "Significant up in one contrast and down in another, and the difference passes its test.",
+    "undecided": "Significant in one contrast, but not shown to be weaker in every other. They may only have "
+    "less power.",
+}
+DIFFERENCE_TEST = (
+    "A pathway is specific only when a test shows it to be weaker in each other contrast than that "
+    "contrast's power explains. With whole tables, the test compares the pathway's gene scores between the "
+    "two contrasts, after scaling for power and allowing for co-expression. With lists of hits, it compares "
+    "the pathway's share of the genes that only one list holds. The p-values are corrected for all the cells "
+    "(Benjamini-Hochberg)."
+)
+CELL_NAMES = (
+    "A cluster takes the name of its first call among the cell types, from its up markers. It is unclear "
+    "when nothing is called, when the call is weak or misses the strongest markers, or when a type of "
+    "another lineage fits as well. The library does not know your tissue, so check the markers."
+)
+GRID = "Each row was called in at least one contrast. Each cell shows its evidence there, called or not."
+OVERLAP = "The diagonal gives each list's length, and the other cells the genes that two lists share."
+COLUMNS = {
+    "verdict": " ".join(f"{verdict}: {meaning}" for verdict, meaning in VERDICTS.items()),
+    "strongest_in": "The contrast with the smallest p-value. The others are tested against it.",
+    "called_in": "The contrasts that call this pathway, or a twin of it.",
+    "significant_in": "The contrasts in which it passes the list test, called or not.",
+    "weaker_in": "The contrasts in which the test of difference shows it to be weaker than in strongest_in.",
+    "q_difference": "The largest q_weaker among the contrasts that do not share it.",
+    "twins": "Pathways with much the same genes that a contrast called in its place.",
+    "place": "Its best place among the calls of any contrast.",
+    "called_as": "The pathway that this contrast called for this row. Empty if it called none.",
+    "score": "-log10 of q_list, negative for down.",
+    "q_weaker": "The q-value for being weaker in this contrast than in strongest_in.",
+    "expected": "The genes that two unrelated lists of these lengths would share.",
+    "jaccard": "The shared genes, as a share of those in either list.",
+    "sign_agreement": "The share of the shared genes that go the same way in both.",
+}
+
+
+def summary(comparison: Comparison) -> str:
+    if not comparison.runs:
+        return "No contrast has been analysed."
+    if comparison.names_cell_types:
+        names = comparison.cell_types["cell_type"]
+        named = names[names != UNCLEAR]
+        unclear = f" {len(names) - len(named):,} unclear." * (len(named) < len(names))
+        kinds = f", as {counted(named.nunique(), 'cell type')}" * bool(len(named))
+        return f"{len(named):,} of {counted(len(names), 'cluster')} named{kinds}.{unclear}"
+    verdicts, contrasts = comparison.pathways["verdict"], counted(len(comparison.runs), "contrast")
+    if verdicts.empty:
+        return f"No pathway is called in the {contrasts} analysed."
+    parts = [f"{count:,} {verdict}" for verdict in VERDICTS if (count := (verdicts == verdict).sum())]
+    return f"{counted(len(verdicts), 'pathway')} called across {contrasts}: {', '.join(parts)}."
+
+
+def cautions(comparison: Comparison) -> list[str]:
+    """What must be said wherever the comparison appears. A warning that several runs share is said once."""
+    about: dict[str, list[str]] = {}
+    for name, problem in comparison.left_out.items():
+        about.setdefault(f"Not analysed. {problem}", []).append(name)
+    for name, run in comparison.runs.items():
+        for warning in run.warnings:
+            about.setdefault(warning, []).append(name)
+    found = [f"{listed(names, 8)}: {text}" for text, names in about.items()]
+    if waiting := [contrast.name for contrast in comparison.contrasts if not contrast.settled]:
+        found.insert(0, f"This comparison is unfinished: {listed(waiting, 8)} still to be analysed.")
+    return found
+
+
+def verdict_label(row: Any, contrasts: int) -> str:
+    """A few words for a row of `Comparison.pathways`."""
+    held = row.significant_in
+    if row.verdict == "shared":
+        return "Shared by all" if len(held) == contrasts else f"Shared by {len(held)} of {contrasts}"
+    if row.verdict == "specific":
+        return (
+            f"Specific to {', '.join(held)}" if len(held) <= 2 else f"Specific to {len(held)} of {contrasts}"
+        )
+    return {"opposite": "Opposite ways", "undecided": "Undecided"}[row.verdict]
+
+
+def direction_label(row: Any) -> str:
+    way = {"mixed": "both ways", "none": ""}.get(row.direction, row.direction)
+    return f"{way} in {row.strongest_in}" if row.verdict == "opposite" else way
+
+
+def contrasts_label(names: list[str], comparison: Comparison) -> str:
+    total = len(comparison.runs)
+    if total > 3 and len(names) >= total - 1:
+        return (
+            f"all {total}" if len(names) == total else f"all but {next(iter(comparison.runs.keys() - names))}"
+        )
+    return listed(names, 6)
+
+
+def overlap_summary(genes: pd.DataFrame) -> str:
+    """`genes` is `Comparison.genes`."""
+    lists = (genes != "").sum(axis=1)
+    return (
+        f"Of {counted(len(genes), 'listed gene')}, {(lists == 1).sum():,} are in one list only, and "
+        f"{(lists == genes.shape[1]).sum():,} in all."
+    )
+
+
+def cell_lines(cell: Any, strongest_in: str, names: dict[str, str], alpha: float) -> list[str]:
+    """What a row of `Comparison.cells` says. `names` gives the name of a twin."""
+    if cell.status == "untested":
+        return ["Not tested here: too few or too many of its genes are in the background"]
+    side = f" {cell.side}" if cell.side in ("up", "down") else " in the list"
+    lines = [
+        f"Genes{side}: {cell.side_overlap} of {cell.set_size}, where chance gives {cell.side_expected:.1f}",
+        equals_p("q", cell.q_list, alpha),
+    ]
+    if cell.called_as:
+        lines[1] += ": called" + f" as {names[cell.called_as]}" * (cell.called_as != cell.pathway)
+    else:
+        lines[1] += ": significant, but not called" if cell.significant else ": not significant"
+    if pd.notna(cell.q_weaker):
+        finding = "Weaker than in" if cell.q_weaker <= alpha else "Not shown to be weaker than in"
+        lines.append(f"{finding} {strongest_in} ({equals_p('q', cell.q_weaker, alpha)})")
+    return lines
+
+
+def methods_paragraph(comparison: Comparison) -> str:
+    library, runs = comparison.recipe.library, comparison.runs.values()
+    version = f" ({library.version})" * bool(library.version)
+    selections = listed(dict.fromkeys(run.study.genes.selection for run in runs), 4)
+    return (
+        f"Each of {counted(len(runs), 'contrast')} was analysed on its own with ARISE, against "
+        f"{library.title}{version}, at a false discovery rate of {comparison.alpha:g}. Genes: {selections}. "
+        f"Oracle: {comparison.recipe.oracle.label}. {DIFFERENCE_TEST}"
+        + f" {CELL_NAMES}"
+        * comparison.names_cell_types
+    )
+
+
+def contrast_table(comparison: Comparison) -> pd.DataFrame:
+    """One row for each contrast: its list, and its calls or why it has none."""
+    rows = []
+    for contrast in comparison.contrasts:
+        genes, run = contrast.genes, contrast.run
+        sizes = (len(genes.genes), len(genes.up), len(genes.down), len(genes.table)) if genes else (0,) * 4
+        calls = [run.study.family.names[call] for call in run.tally.having("enriched")] if run else []
+        note = contrast.problem or ("" if contrast.settled else "Not finished.")
+        rows.append((contrast.name, *sizes, genes.selection if genes else "", calls, note))
+    return pd.DataFrame(
+        rows, columns=["contrast", "genes", "up", "down", "background", "selection", "calls", "note"]
+    )

@@ -1,0 +1,3 @@
+from arise_core.dashboard.compare.page import render
+
+render()
