@@ -37,15 +37,16 @@ def request_themes(
             f"The {study.oracle.name} oracle cannot propose themes. Choose a language model as the oracle, "
             "or get themes from a chat assistant or of your own, and give their genes."
         )
-    if len(experiment := " ".join(experiment.split())) > LONGEST_EXPERIMENT:
-        raise InputError(
-            f"Describe the experiment in at most {LONGEST_EXPERIMENT} characters, with no results."
-        )
     request = theme_request(study.genes, study.settings.seed, experiment)
     return Themes(request=request, proposal=None if source is True else _proposal(source))
 
 
 def theme_request(genes: GeneList, seed: int, experiment: str = "") -> ThemeRequest:
+    experiment = "".join(filter(str.isprintable, " ".join(experiment.split())))
+    if len(experiment) > LONGEST_EXPERIMENT:
+        raise InputError(
+            f"Describe the experiment in at most {LONGEST_EXPERIMENT} characters, with no results."
+        )
     shown = {side: tuple(symbols) for side, symbols in split(genes, seed).items()}
     return ThemeRequest(shown=shown, experiment=experiment, human_symbols=genes.species != "other")
 

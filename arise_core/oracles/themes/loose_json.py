@@ -1,0 +1,99 @@
+"""The themes in a chat's reply, which may be JSON only by intention once it has been copied and pasted."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+# What chats write in place of the keys that they were asked for.
+_KEYS = {
+    "name": "name", "theme": "name", "title": "name", "theme name": "name",
+    "side": "side", "direction": "side",
+    "explanation": "explanation", "reasoning": "explanation", "reason": "explanation", "why": "explanation",
+    "genes": "genes", "supporting genes": "genes", "supporting": "genes",
+    "identifiers": "identifiers",
+}  # fmt: skip
+_QUOTES = "\"'“”‘’„«»"
+_WORDS = "|".join(key.replace(" ", "[ _]") for key in _KEYS)
+# A key is in quotes, or follows a brace, or opens a line as in Markdown and YAML.
+_KEY = re.compile(
+    rf"(?:[{_QUOTES}]|\{{\s{{0,40}}|^[-*#>•\d.) \t]{{0,40}})({_WORDS})(?: \d+)?[{_QUOTES}*]{{0,2}} ?:\**",
+    re.IGNORECASE | re.MULTILINE,
+)
+_NO_THEMES = re.compile(rf"themes[{_QUOTES}]?\s*:\s*\[\s*\]", re.IGNORECASE)
+_END_OF_VALUE = re.compile(r"[}\]]|\n[ \t]*\n|```|\n#")
+_MOST_STARTS = 50
+
+
+class Found(NamedTuple):
+    entries: list[dict[str, Any]]
+    identifiers: str
+    # The reply says in the asked form that there are no themes.
+    says_none: bool
+    is_cut: bool
+
+
+def find_entries(text: str) -> Found:
+    text = text.rpartition("</think>")[2].replace("\r\n", "\n").replace("\xa0", " ")
+    is_cut = text.count("{") > text.count("}")
+    entries = list(_by_keys(text, is_cut))
+    exact = [entry for value in _json_values(text) for entry in _objects(value)]
+    # Valid JSON is read as such, unless that would lose a theme whose own JSON is broken.
+    if _named(exact) >= _named(entries):
+        entries = exact + [entry for entry in entries if entry.keys() == {"identifiers"}]
+    identifiers = next((entry["identifiers"] for entry in entries if "identifiers" in entry), "")
+    themes = [entry for entry in entries if entry.keys() - {"identifiers"}]
+    return Found(themes, identifiers, bool(_NO_THEMES.search(text)), is_cut)
+
+
+def _named(entries: list[dict[str, Any]]) -> int:
+    return sum("name" in entry for entry in entries)
+
+
+def _json_values(text: str) -> Iterator[object]:
+    end = 0
+    for _ in range(_MOST_STARTS):
+        if (start := text.find("{", end)) < 0:
+            return
+        try:
+            value, end = json.JSONDecoder(strict=False).raw_decode(text, start)
+            yield value
+        except (ValueError, RecursionError):
+            end = start + 1
+
+
+def _objects(value: object) -> Iterator[dict[str, Any]]:
+    waiting = [value]
+    while waiting:
+        if isinstance(item := waiting.pop(), list):
+            waiting += reversed(item)
+        elif isinstance(item, dict):
+            fields = {key.casefold().replace("_", " "): part for key, part in item.items()}
+            if entry := {_KEYS[key]: part for key, part in fields.items() if key in _KEYS}:
+                yield entry
+            waiting += reversed([part for key, part in fields.items() if key not in _KEYS])
+
+
+def _by_keys(text: str, is_cut: bool) -> Iterator[dict[str, Any]]:
+    """A value runs up to the next key, whatever its quotes. A theme ends at a brace or a repeated key."""
+    entry: dict[str, Any] = {}
+    _, *parts = _KEY.split(text)
+    for place in range(0, len(parts), 2):
+        key, rest = _KEYS[parts[place].casefold().replace("_", " ")], parts[place + 1].lstrip()
+        value, *after = _END_OF_VALUE.split(rest, maxsplit=1)
+        if is_cut and not after and place == len(parts) - 2 and value.rstrip(", \n")[-1:] not in _QUOTES:
+            # Half a name is none, and the last gene may be the start of another: IL1 for IL1R2.
+            value = {"genes": re.sub(r"[\w.-]{1,50}\Z", "", value), "explanation": f"{value}…"}.get(key, "")
+        value = value.strip(f"{_QUOTES},*[{{ \t\n")
+        if key == "identifiers":
+            yield {key: re.split(f"[{_QUOTES}\n]", value)[0]}
+            continue
+        if key in entry:
+            yield entry
+            entry = {}
+        entry[key] = value
+        if "}" in rest:
+            yield entry
+            entry = {}
+    if entry:
+        yield entry
