@@ -25,6 +25,7 @@ CHANGES = {
         *[("button", "another", True)] * 3,
     ],
     "study": [("radio", "reading", "First touches"), ("radio", "ranking", "Posterior mean")],
+    "themes": [("select_slider", "stories", 5000), ("toggle", "split", True)],
 }
 
 

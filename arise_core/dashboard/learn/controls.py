@@ -12,6 +12,7 @@ from arise_core.lessons import (
     fooling,
     gene_evidence,
     one_cause,
+    own_suggestion,
     referee,
     synthetic_study,
     synthetic_world,
@@ -161,6 +162,14 @@ def _every_experiment() -> Outcome:
     return common_genes.run_experiments(leaning, planted)
 
 
+def _themes() -> Outcome:
+    stories = st.select_slider("Stories that the proposer knows", own_suggestion.STORIES, key="learn-stories")
+    is_split = st.toggle("Split the list", help="Show half, and test on the other half.", key="learn-split")
+    return own_suggestion.try_themes(
+        stories, is_split, st.toggle("Plant a real theme", key="learn-real-theme")
+    )
+
+
 def _presses(label: str, key: str) -> int:
     """A button, and how often it has been pressed."""
     pressed = st.button(label, icon=":material/casino:", key=key)
@@ -179,4 +188,5 @@ CONTROLS: dict[str, Callable[[], Outcome]] = {
     "study": _study,
     "one-cause": _one_cause,
     "every-experiment": _every_experiment,
+    "themes": _themes,
 }

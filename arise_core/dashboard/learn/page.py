@@ -26,7 +26,9 @@ def render() -> None:
     lesson = LESSONS[place]
     _picker(lesson)
     if not place:
-        st.caption("How ARISE works, in ten lessons and about forty minutes. You need no data and no key.")
+        st.caption(
+            "How ARISE works, in eleven lessons and about forty-five minutes. You need no data and no key."
+        )
     st.title(lesson.title)
     st.markdown(lesson.text, width=_TEXT_WIDTH)
     _experiment(lesson)

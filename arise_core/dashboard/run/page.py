@@ -15,6 +15,7 @@ from arise_core.dashboard.run.no_rounds import explain_no_rounds
 from arise_core.dashboard.run.playback import Playback
 from arise_core.dashboard.session import current, go
 from arise_core.dashboard.text import plain, run_header
+from arise_core.dashboard.themes.steps import theme_steps
 from arise_core.inputs.options import counted
 from arise_core.results.run import Run
 
@@ -31,7 +32,9 @@ def render() -> None:
     if run.finished and not run.rounds:
         st.title("Run")
         run_header(run)
-        explain_no_rounds(run)
+        if run.study.library_size:
+            explain_no_rounds(run)
+        theme_steps(run)
         return
     playback = st.session_state.get(_PLAYBACK)
     if playback is None or playback.worker is not worker:
@@ -66,6 +69,8 @@ def _live(playback: Playback, polling: bool) -> None:
         controls(playback, run, len(view.rounds))
         clicked = board(view, len(run.rounds))
         _habits(view)
+        with st.container():
+            theme_steps(view)
     if clicked:
         go("explain", pathway=clicked)
     # Only a rerun of the whole page can start or stop the polling.
