@@ -5,6 +5,7 @@ import pandas as pd
 
 from arise_core.genesets.library import GeneSet, Library
 from arise_core.inputs import GeneList
+from arise_core.oracles.protocol import OracleInfo, ReverseAnswer
 
 GENES = [f"G{number}" for number in range(4000)]
 
@@ -49,3 +50,15 @@ def random_genes(seed, size=150):
 
 def with_status(run, status="enriched"):
     return set(run.results.loc[run.results["status"] == status, "pathway"])
+
+
+class Scripted:
+    def __init__(self, answer, reverse=lambda pathway: (), **info):
+        self.info = OracleInfo(name="scripted", label="Scripted", **info)
+        self._answer, self._reverse = answer, reverse
+
+    def forward(self, queries, stop):
+        return [self._answer(query) for query in queries]
+
+    def reverse(self, pathways, size, stop):
+        return [ReverseAnswer(genes=tuple(self._reverse(pathway.id))) for pathway in pathways]

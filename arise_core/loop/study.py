@@ -1,5 +1,6 @@
 """A run's inputs, and all that is fixed before the first query."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from importlib import metadata
@@ -146,11 +147,10 @@ class Study:
         """The study as it was before its themes joined."""
         if not self.themes or not self.themes.joined:
             return self
-        family, kept = self.family, slice(self.library_size)
-        columns = ("ids", "names", "urls", "members", "libraries")
+        kept = slice(self.library_size)
         return replace(
             self,
-            family=replace(family, **{name: getattr(family, name)[kept] for name in columns}),
+            family=_some_of(self.family, range(self.library_size)),
             priors=replace(self.priors, occurrences=self.priors.occurrences[kept]),
             evidence=BestSides(self.evidence.p[kept], self.evidence.side[kept]),
             q_library=self.q_library[kept],
@@ -183,6 +183,12 @@ def cut_family(
     """
     smallest = 0 if settings.extend_sets else settings.min_set_size
     family = Family.cut(library, genes.background, smallest=smallest, largest=settings.max_set_size)
+    if not family.sizes.all():
+        # A set whose genes were not measured is no bare name: the oracle's genes for it would not be either.
+        bare = {gene_set.id for gene_set in library.sets if not gene_set.genes}
+        family = _some_of(
+            family, [n for n, pathway in enumerate(family.ids) if family.sizes[n] or pathway in bare]
+        )
     if library.sets and not len(family):
         raise InputError(
             f"No set of {library.title} has between {settings.min_set_size} and {settings.max_set_size} "
@@ -226,7 +232,7 @@ def make_study(
         query_size = min(settings.query_size, len(test.sides[-1].genes))
         rates = naming_rates(family.sizes, len(family.genes), query_size, offline=oracle.is_lookup)
         base_rates = np.where(testable, rates, 1 / max(len(family), 100))
-    smallest = 0 if settings.extend_sets else settings.min_set_size
+    smallest = 1 if settings.extend_sets else settings.min_set_size
     left_out = size_limit_note(library, family.genes, smallest=smallest, largest=settings.max_set_size)
     return Study(
         genes=genes,
@@ -250,6 +256,13 @@ def make_study(
         base_rates=base_rates,
         correlations=correlations,
         versions=_versions(),
+    )
+
+
+def _some_of(family: Family, pathways: Sequence[int]) -> Family:
+    columns = {name: getattr(family, name) for name in ("ids", "names", "urls", "members", "libraries")}
+    return Family(
+        family.genes, **{name: tuple(column[n] for n in pathways) for name, column in columns.items()}
     )
 
 

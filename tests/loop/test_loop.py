@@ -9,27 +9,15 @@ from scipy import stats
 from arise_core import AriseError, analyze, read_genes, start
 from arise_core.errors import OracleError
 from arise_core.loop.bandit import losses
-from arise_core.oracles.protocol import Answer, Named, OracleInfo, ReverseAnswer
+from arise_core.oracles.protocol import Answer, Named
 from arise_core.oracles.simulated import Simulation
 from arise_core.paths import ASSETS
 from arise_core.settings import make_settings
 from tests import worlds
-from tests.worlds import with_status
+from tests.worlds import Scripted, with_status
 
 PLANTED = {"S0", "S1", "S2"}
 BIASED = Simulation(favourites=("S10", "S11", "S12"))
-
-
-class Scripted:
-    def __init__(self, answer, reverse=lambda pathway: (), **info):
-        self.info = OracleInfo(name="scripted", label="Scripted", **info)
-        self._answer, self._reverse = answer, reverse
-
-    def forward(self, queries, stop):
-        return [self._answer(query) for query in queries]
-
-    def reverse(self, pathways, size, stop):
-        return [ReverseAnswer(genes=tuple(self._reverse(pathway.id))) for pathway in pathways]
 
 
 @pytest.mark.parametrize(
@@ -281,7 +269,7 @@ class TestExtendingSets:
         assert with_status(run) == PLANTED
         assert "oracle supplied" in run.results.set_index("pathway").loc["S0", "versus_classical"]
 
-    def test_genes_cited_in_answers_never_enter_check_3(self):
+    def test_genes_cited_in_answers_never_enter_the_list_test(self):
         def parrot(query):
             return Answer(named=(Named(pathway="idea", genes=query.genes),))
 

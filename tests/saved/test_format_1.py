@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from arise_core import analyze, load_run
+from arise_core import analyze, load_run, save_run
 from arise_core.api import resume
 from arise_core.genesets.priors import load_priors
 from arise_core.storage.store import RunStore
@@ -42,6 +42,21 @@ def test_an_offline_run_keeps_its_results_and_its_inputs():
     assert run.study.priors.title == "Three tables"
 
 
+@pytest.mark.parametrize("name", ["offline", "model"])
+def test_a_run_replays_the_same_also_after_it_is_saved_again(name, tmp_path):
+    run = load_run(FILES / f"{name}.json.gz")
+    save_run(run, tmp_path / "run.json")
+    again = load_run(tmp_path / "run.json")
+    assert_shows(again, name)
+    assert again.rounds == run.rounds
+    replay = pd.read_csv(FILES / "replay.tsv", sep="\t", keep_default_na=False).query("run == @name")
+    for expected in replay.iloc[::3].itertuples():
+        shown = again.at(expected.round).results
+        statuses = (shown["pathway"] + ":" + shown["status"])[shown["status"] != "not_enriched"]
+        assert (" ".join(statuses), shown["times_named"].sum()) == (expected.statuses, expected.times_named)
+        assert shown["ci_low"].sum() == pytest.approx(expected.ci_low, abs=1e-8)
+
+
 def test_a_run_with_a_model_keeps_its_results_and_its_cost():
     run = load_run(FILES / "model.json.gz")
     assert_shows(run, "model")
@@ -53,9 +68,11 @@ def test_a_dashboard_run_is_listed_opens_and_goes_on(tmp_path):
     shutil.copytree(FILES / RUN_ID, tmp_path / RUN_ID)
     store = RunStore(tmp_path)
     assert [(summary.id, summary.rounds) for summary in store.summaries()] == [(RUN_ID, 6)]
-    run, _ = store.open(RUN_ID)
+    run, log = store.open(RUN_ID)
     assert_shows(run, "unfinished")
     finished = resume(run).finish()
+    log.save(finished)
+    assert store.open(RUN_ID)[0].results.equals(finished.results)
     assert finished.rounds[:6] == run.rounds
     assert {"S1", "S2"} <= worlds.with_status(finished)
 

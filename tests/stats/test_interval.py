@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from arise_core.stats.interval import clopper_pearson, thinned_hits
+from arise_core.stats.interval import clopper_pearson, exact_thinned_hits, thinned_hits
 
 
 @given(st.integers(1, 300), st.data())
@@ -53,3 +53,8 @@ def test_drawing_stops_early_unless_a_quantile_is_in_doubt():
     thinned_hits([0.5], clear)
     thinned_hits([0.975], doubtful)
     assert doubtful.draws >= 8 * clear.draws
+
+
+@given(st.lists(st.floats(0.01, 0.99), min_size=1, max_size=12))
+def test_the_exact_thinning_is_the_poisson_binomial_quantiles(confidences):
+    assert exact_thinned_hits(confidences) == tuple(stats.poisson_binom.ppf([0.025, 0.975], confidences))

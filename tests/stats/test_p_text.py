@@ -9,3 +9,7 @@ from arise_core.stats.p_text import format_p
 )
 def test_p_values_are_never_shown_as_zero(p, text):
     assert format_p(p) == text
+
+
+def test_rounding_never_carries_a_value_across_its_level():
+    assert [format_p(0.0502), format_p(0.0498), format_p(0.010004, 0.01)] == ["0.0502", "0.05", "0.010004"]

@@ -21,7 +21,8 @@ SAVED = dump_run(RUN)
 
 def test_a_run_comes_back_whole(tmp_path):
     genes = worlds.planted(conditions=("treated", "control"), notes=("a note",))
-    genes = replace(genes, table=genes.table.assign(log2fc=np.resize([np.inf, -np.inf, np.nan, 0.1], 4000)))
+    odd = np.resize([np.inf, -np.inf, np.nan, 0.1], 4000)
+    genes = replace(genes, table=genes.table.assign(log2fc=odd, expression=np.arange(4000.0) % 7))
     run = analyze(genes, worlds.library())
     save_run(run, tmp_path / "run.json")
     loaded = load_run(tmp_path / "run.json")
@@ -29,6 +30,22 @@ def test_a_run_comes_back_whole(tmp_path):
     pd.testing.assert_frame_equal(loaded.study.genes.table, genes.table)
     assert loaded.study.genes.conditions == ("treated", "control")
     assert dump_run(loaded) == dump_run(run)
+
+
+def test_the_saved_verdicts_outrank_a_later_way_of_ordering(monkeypatch):
+    order = RUN.results["pathway"].tolist()
+    monkeypatch.setattr(
+        "arise_core.results.verdicts.best_first", lambda tally, scores: np.arange(len(scores))[::-1]
+    )
+    loaded = parse_run(SAVED, "run.json")
+    assert loaded.results["pathway"].tolist() == order
+    assert replace(loaded, saved_verdicts=None).results["pathway"].tolist() != order
+
+
+@pytest.mark.parametrize("setting", [{"graph_rate": np.inf}, {"atom_weights": (1, 1, np.nan, 1)}])
+def test_a_setting_that_could_not_be_saved_is_refused(setting):
+    with pytest.raises(AriseError, match="finite"):
+        analyze(worlds.planted(), worlds.library(), **setting)
 
 
 def test_a_run_resumes_from_any_round_to_the_same_end():

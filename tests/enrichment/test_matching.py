@@ -1,0 +1,59 @@
+"""A pathway is compared with genes of its own kind."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from arise_core import analyze, read_genes
+from arise_core.enrichment.strata import gene_strata
+from arise_core.genes.identifiers import protein_coding
+from arise_core.genesets.signatures import signature_counts
+from tests import worlds
+from tests.worlds import with_status
+
+
+def well_expressed(seed, planted=()):
+    """The first quarter of the genes, which holds S0 to S15, is well expressed and often listed."""
+    rng = np.random.default_rng(seed)
+    listed = {*rng.choice(1333, 330, replace=False).tolist(), *rng.choice(4000, 40).tolist(), *planted}
+    genes = worlds.gene_list(sorted(listed), ranked=False, seed=seed)
+    expression = [4000 - int(gene[1:]) for gene in genes.background]
+    return replace(genes, table=genes.table.assign(expression=expression))
+
+
+def test_a_bias_to_well_expressed_genes_is_not_a_pathway_and_the_result_says_why():
+    runs = [analyze(well_expressed(seed), worlds.library()) for seed in range(20)]
+    assert sum(bool(with_status(run)) for run in runs) <= 2
+    dropped = runs[0].results.query("q_classical < 0.01")
+    assert len(dropped) > 10
+    assert set(dropped["cause"]) == {"common_genes"}
+    assert len(with_status(analyze(well_expressed(0), worlds.library(), matched=False))) > 10
+
+
+def test_a_real_pathway_among_well_expressed_genes_is_tested_against_them():
+    genes = well_expressed(0, planted=range(40))
+    call = analyze(genes, worlds.library()).calls.iloc[0]
+    stratum = genes.table[genes.table["expression"] > 4000 - 1333]
+    expected = stats.hypergeom.sf(call.overlap - 1, 1333, stratum["chosen"].sum(), 60)
+    assert (call.pathway, call.p_list) == ("S0", pytest.approx(expected, rel=1e-9, abs=0))
+    assert call.side_expected == pytest.approx(60 * stratum["chosen"].mean())
+
+
+def test_genes_that_change_in_most_experiments_are_not_a_pathway():
+    coding = np.array(protein_coding())
+    odds = signature_counts(coding) + 1.0
+    genes = read_genes(
+        np.random.default_rng(0).choice(coding, 1500, replace=False, p=odds / odds.sum()).tolist()
+    )
+    results = analyze(genes).results
+    assert (results["q_classical"] < 0.05).sum() > 15
+    assert (results["status"] == "enriched").sum() <= 1
+
+
+def test_a_small_panel_is_not_cut_into_tiny_strata():
+    panel = list(protein_coding()[::60])
+    sizes = np.bincount(gene_strata(read_genes(panel[:30], background=panel)))
+    assert len(sizes) > 1
+    assert sizes.min() >= 100
