@@ -124,7 +124,7 @@ def hypergeometric_pmf(
 ) -> NDArray[np.float64]:
     """The chance of `k` marked items among `drawn` taken from `total`. The arguments broadcast."""
     k, total, marked, drawn = map(np.asarray, (k, total, marked, drawn))
-    largest = int(max(total.max(), k.max(), drawn.max()))
+    largest = int(max(total.max(), k.max(), drawn.max(initial=0)))
     # Negative numbers index the infinite half, which makes an impossible draw's chance 0.
     log_factorial = _log_factorials(1 << (2 * largest).bit_length())
 
