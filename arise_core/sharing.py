@@ -6,13 +6,14 @@ from pathlib import Path
 from arise_core.documents import write_file
 from arise_core.errors import InputError
 from arise_core.exports import methods
+from arise_core.results.comparison import Comparison
 from arise_core.results.explanation import Explanation
 from arise_core.results.lookup import pathway_id
 from arise_core.results.run import Run
 from arise_core.text import findings
 
 
-def save_report(result: Run, path: str | os.PathLike[str]) -> None:
+def save_report(result: Run | Comparison, path: str | os.PathLike[str]) -> None:
     """Write the report: one HTML file with the findings, figures and methods, which opens with no network.
 
     Parameters
@@ -26,12 +27,14 @@ def save_report(result: Run, path: str | os.PathLike[str]) -> None:
     --------
     >>> save_report(run, "report.html")
     """
+    from arise_core.exports.comparison_files import comparison_html
     from arise_core.exports.report import report_html
 
-    write_file(Path(path).expanduser(), report_html(_run(result)).encode())
+    page = comparison_html(result) if isinstance(result, Comparison) else report_html(_run(result))
+    write_file(Path(path).expanduser(), page.encode())
 
 
-def save_workbook(result: Run, path: str | os.PathLike[str]) -> None:
+def save_workbook(result: Run | Comparison, path: str | os.PathLike[str]) -> None:
     """Write the Excel workbook: the pathways, the genes under your own ids, and the settings.
 
     Parameters
@@ -45,9 +48,11 @@ def save_workbook(result: Run, path: str | os.PathLike[str]) -> None:
     --------
     >>> save_workbook(run, "results.xlsx")
     """
+    from arise_core.exports.comparison_files import comparison_xlsx
     from arise_core.exports.workbook import results_xlsx
 
-    write_file(Path(path).expanduser(), results_xlsx(_run(result)))
+    book = comparison_xlsx(result) if isinstance(result, Comparison) else results_xlsx(_run(result))
+    write_file(Path(path).expanduser(), book)
 
 
 def results_paragraph(run: Run) -> str:

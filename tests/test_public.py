@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 import pytest
 
 import arise_core
-from arise_core import AriseError, analyze, explain, plot, read_genes, resume, save_run, start
+from arise_core import AriseError, analyze, compare, explain, plot, read_genes, resume, save_run, start
 from tests.regulators import planted
 
 MARKUP = "<img src=x> Signal"
@@ -55,6 +55,23 @@ def test_a_figure_needs_only_a_run_even_one_with_nothing_to_show(name, run):
     assert isinstance(FIGURES[name](nothing, dark=True), go.Figure)
     with pytest.raises(AriseError, match="not a DataFrame"):
         FIGURES[name](run.results)
+
+
+def test_a_comparison_has_its_figures_files_and_summary(run, tmp_path):
+    lists = {MARKUP: planted.genes(), "reversed": read_genes(planted.table(1), flip=True)}
+    both = compare(lists, SETS, regulators=planted.network())
+    for figure in filter(takes_comparison, FIGURES.values()):
+        assert figure(both).data
+        with pytest.raises(AriseError, match="takes a comparison, not a Run"):
+            figure(run)
+    with pytest.raises(AriseError, match="takes a run, not a Comparison"):
+        plot.graph(both)
+    arise_core.save_report(both, tmp_path / "report.html")
+    arise_core.save_workbook(both, tmp_path / "both.xlsx")
+    assert "reversed" in (tmp_path / "report.html").read_text()
+    assert "reversed" in str(list(openpyxl.load_workbook(tmp_path / "both.xlsx").worksheets[0].values))
+    assert "reversed" in both._repr_html_()
+    assert "<img" not in both._repr_html_()
 
 
 def test_a_pathway_is_explained_by_its_name_or_id(run):

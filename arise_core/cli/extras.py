@@ -62,7 +62,7 @@ class Extras:
         if found:
             click.echo("".join(filter(str.isprintable, " ".join([headline(found), *found.warnings]))))
             tell(*(f"Note: {note}" for note in found.network_notes))
-            files[_REGULATORS] = regulators_tsv(found)
+            files[_REGULATORS] = regulators_tsv(run)
         if files:
             write_outputs(out, files)
         if self.figures:

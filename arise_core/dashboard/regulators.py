@@ -10,27 +10,30 @@ from arise_core.dashboard.components import download_button, live_plot
 from arise_core.dashboard.text import is_dark, plain, show_error
 from arise_core.dashboard.uploads import take_upload
 from arise_core.enrichment.regulator_result import Regulators
+from arise_core.enrichment.regulators import find_regulators
 from arise_core.errors import AriseError
+from arise_core.exports.regulators import regulators_tsv
 from arise_core.genesets import collectri
+from arise_core.genesets.network import Network, load_network
 from arise_core.inputs import Upload
+from arise_core.inputs.options import listed
+from arise_core.plot.regulator_grid import by_contrast, linked_regulator
+from arise_core.results.comparison import Comparison
 from arise_core.results.run import Run
 from arise_core.text import regulators as words
 
-_CHOSEN = "regulators.chosen"
+_CHOSEN, _CONTRAST = "regulators.chosen", "regulators.contrast"
 
 
 def render(run: Run, keep: Callable[[Regulators], None], stem: str) -> None:
     """`keep` puts new regulators on the run and saves them. `stem` starts the names of downloads."""
 
-    def use(network: str | Upload) -> None:
-        from arise_core.enrichment.regulators import find_regulators
-
-        settings = run.study.settings
-        keep(find_regulators(run.study.genes, network, alpha=settings.alpha, matched=settings.matched))
+    def use(network: Network) -> None:
+        keep(_find(run, network))
 
     if (found := run.study.regulators) is None:
         st.markdown(f"**What drives these changes?** {words.ABOUT}")
-        choose_network(use)
+        _choose_network(run, use)
         return
     st.markdown(f"**{plain(words.headline(found))}**", help=words.ABOUT)
     for warning in found.warnings:
@@ -45,14 +48,72 @@ def render(run: Run, keep: Callable[[Regulators], None], stem: str) -> None:
         st.caption("Click a bar to see its targets.")
     with targets:
         _targets(run, found, clicked, stem)
-    _table(found, stem)
+    with st.expander(f"All {len(found.tested):,} regulators"):
+        _table(found)
+        _download(run, stem)
+    _footer(run, found, use)
+
+
+def render_comparison(
+    comparison: Comparison, keep: Callable[[dict[str, Regulators]], None], stem: str
+) -> None:
+    """As `render`, where `keep` gets the regulators of each contrast by its name."""
+    runs, found = comparison.runs, by_contrast(comparison)
+    if not runs:
+        st.info("Regulators can be scored once a contrast has been run.")
+        return
+
+    def use(network: Network) -> None:
+        keep({name: _find(run, network) for name, run in runs.items()})
+
+    first = next(iter(runs.values()))
+    if not found:
+        st.markdown(f"**What drives each contrast?** {words.ABOUT}")
+        _choose_network(first, use)
+        return
+    notes = [warning for each in found.values() for warning in each.warnings]
+    if missing := [name for name in runs if name not in found]:
+        notes.append(f"No regulators were scored for {listed(missing)}. Choose the network again, below.")
+    if len({each.network for each in found.values()}) > 1:
+        notes.append("The contrasts were scored with different networks. Choose one for all, below.")
+    for note in dict.fromkeys(notes):
+        st.info(plain(note), icon=":material/info:")
+    grid, targets = st.columns([2, 3] if len(found) <= 6 else [3, 2], gap="large")
+    with grid:
+        st.markdown("**Regulators by contrast**", help=f"{words.ABOUT}\n\n{words.HEAT_MAP}")
+        figure = plot.regulator_heatmap(comparison, dark=is_dark())
+        link = live_plot(
+            figure, key="regulator_heatmap", height=figure.layout.height, filename=f"{stem}-regulators"
+        )
+        st.caption("Click a marked cell to see its targets. A blank one has too few targets to test.")
+        _download(comparison, stem)
+    with targets:
+        clicked = None
+        if isinstance(link, str):
+            st.session_state[_CONTRAST], clicked = linked_regulator(comparison, link)
+        contrast = st.selectbox("**Contrast**", list(found), key=_CONTRAST)
+        _targets(runs[contrast], found[contrast], clicked, stem)
+    _footer(first, found[contrast], use)
+
+
+def _find(run: Run, network: Network) -> Regulators:
+    settings = run.study.settings
+    return find_regulators(run.study.genes, network, alpha=settings.alpha, matched=settings.matched)
+
+
+def _footer(run: Run, found: Regulators, use: Callable[[Network], None]) -> None:
     with st.expander("Use another network"):
-        choose_network(use)
+        _choose_network(run, use)
     st.caption(plain(" ".join([words.methods(found), *found.network_notes, found.credit])))
 
 
-def choose_network(use: Callable[[str | Upload], None]) -> None:
-    """Offer CollecTRI and an upload. The page is drawn again once `use` has done with the choice."""
+def _download(result: Run | Comparison, stem: str) -> None:
+    build, mime = partial(regulators_tsv, result), "text/tab-separated-values"
+    download_button("All scores (TSV)", build, f"{stem}-regulators.tsv", mime, icon=":material/download:")
+
+
+def _choose_network(run: Run, use: Callable[[Network], None]) -> None:
+    """Offer CollecTRI and an upload, for this run's species. The page is drawn again after `use`."""
     source: str | Upload | None = None
     published, own = st.columns(2, border=True)
     with published:
@@ -77,7 +138,7 @@ def choose_network(use: Callable[[str | Upload], None]) -> None:
         return
     try:
         with st.spinner("Reading the network and scoring its regulators…"):
-            use(source)
+            use(load_network(source, as_written=run.study.genes.species == "other"))
     except AriseError as error:
         show_error(error)
     else:
@@ -89,6 +150,8 @@ def _targets(run: Run, found: Regulators, clicked: object, stem: str) -> None:
     drawable = {row.name: row for row in found.tested if row.targets}
     if clicked in drawable:
         st.session_state[_CHOSEN] = clicked
+    elif isinstance(clicked, str):
+        st.toast(f"{plain(clicked)} is far from significant there, so its targets were not kept.")
     name = st.selectbox(
         "**Targets of**",
         list(drawable),
@@ -101,9 +164,7 @@ def _targets(run: Run, found: Regulators, clicked: object, stem: str) -> None:
     st.markdown(plain(words.account(found, drawable[name])))
 
 
-def _table(found: Regulators, stem: str) -> None:
-    from arise_core.exports.regulators import regulators_tsv
-
+def _table(found: Regulators) -> None:
     column, about = st.column_config, words.COLUMNS
     whole = partial(column.NumberColumn, format="%d")
     columns = {
@@ -118,10 +179,6 @@ def _table(found: Regulators, stem: str) -> None:
         "opposing": whole("Oppose", help=about["opposing"]) if found.signed else None,
         "genes": column.ListColumn("Strongest targets", help=about["genes"]),
     }
-    with st.expander(f"All {len(found.tested):,} regulators"):
-        table = found.table[list(columns)]
-        st.dataframe(
-            table.assign(status=table["status"].map(words.STATUSES)), column_config=columns, hide_index=True
-        )
-        build, mime = partial(regulators_tsv, found), "text/tab-separated-values"
-        download_button("Table (TSV)", build, f"{stem}-regulators.tsv", mime, icon=":material/download:")
+    table = found.table[list(columns)]
+    table = table.assign(status=table["status"].map(words.STATUSES))
+    st.dataframe(table, column_config=columns, hide_index=True)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from arise_core.plot.live import graph as graph
     from arise_core.plot.live import intervals as intervals
     from arise_core.plot.live import weights as weights
+    from arise_core.plot.regulator_grid import regulator_heatmap as regulator_heatmap
     from arise_core.plot.regulator_plots import regulator_targets as regulator_targets
     from arise_core.plot.regulator_plots import regulators as regulators
 
@@ -34,6 +35,7 @@ _HOMES = {
     "list_overlap": "comparison_plots",
     "regulators": "regulator_plots",
     "regulator_targets": "regulator_plots",
+    "regulator_heatmap": "regulator_grid",
 }
 __all__ = list(_HOMES)
 

@@ -120,8 +120,8 @@ def methods(found: Regulators) -> str:
     among = "among genes matched on how often they change" if found.matched else "among all genes"
     allowance = ", with an allowance for co-expression" * found.allows_coexpression
     return (
-        f"Regulators were inferred with the network {found.network}, for the {len(found.tested):,} with at "
-        f"least {found.min_targets} targets in the background. {statistic}, tested against permutations "
+        f"Regulators were inferred with the network {found.network}, for those with at least "
+        f"{found.min_targets} targets in the background. {statistic}, tested against permutations "
         f"{among} (saddlepoint approximation{allowance}) and corrected by the Benjamini-Hochberg method. "
         f"Among those with q < {found.alpha:g}, calls were chosen stepwise, setting each one's targets aside."
     )

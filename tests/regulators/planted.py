@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from arise_core import read_genes
+from arise_core import analyze, read_genes
 from arise_core.genes.identifiers import protein_coding
 
 GENES = [*protein_coding()[::7][:2500], "STAT1", "MYC"]
 GENES = list(dict.fromkeys(GENES))
+SETS = {"First": GENES[1:60:3], "Second": GENES[100:160:3], "Quiet": GENES[500:540]}
 
 
 @cache
@@ -61,3 +62,8 @@ def table(seed=0, *, stat1=4.0, myc=-3.0):
 @cache
 def genes():
     return read_genes(table())
+
+
+@cache
+def run():
+    return analyze(genes(), SETS, regulators=network())

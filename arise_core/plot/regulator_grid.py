@@ -1,0 +1,117 @@
+"""Regulators by contrasts."""
+
+import plotly.graph_objects as go
+
+from arise_core.enrichment.regulator_result import Regulators
+from arise_core.plot import marks
+from arise_core.plot.empty import empty_figure
+from arise_core.plot.layout import ink, label, styled
+from arise_core.plot.regulator_plots import NO_NETWORK, hover
+from arise_core.plot.style import DIRECTION_COLOURS
+from arise_core.results.comparison import Comparison
+
+_MOST_ROWS = 60
+# Beyond this the colour stays the same, so that one huge score does not wash out the rest.
+_FULL_COLOUR = 8
+_ROW_HEIGHT = 26
+
+
+def by_contrast(comparison: Comparison) -> dict[str, Regulators]:
+    """The regulators of those contrasts that have them."""
+    return {name: run.study.regulators for name, run in comparison.runs.items() if run.study.regulators}
+
+
+def called_anywhere(found: dict[str, Regulators], most: int | None = None) -> list[str]:
+    """By the first contrast that calls them. A limit keeps every first call, then every second, and so on."""
+    calls = [
+        (place, call.name) for regulators in found.values() for place, call in enumerate(regulators.calls)
+    ]
+    kept = list(dict.fromkeys(name for _, name in sorted(calls, key=lambda call: call[0])))[:most]
+    return [name for name in dict.fromkeys(name for _, name in calls) if name in kept]
+
+
+def regulator_heatmap(comparison: Comparison, *, dark: bool = False) -> go.Figure:
+    """Each regulator that any contrast calls, with its score in every contrast.
+
+    Parameters
+    ----------
+    comparison
+        A comparison that was given `regulators=`. Up to 60 regulators are drawn.
+    dark
+        Colours for a dark page.
+
+    Examples
+    --------
+    >>> plot.regulator_heatmap(compare(lists, regulators="collectri"))
+    """
+    found, colours = by_contrast(comparison), ink(dark)
+    if not (rows := called_anywhere(found, _MOST_ROWS)):
+        return empty_figure("No contrast has a significant regulator." if found else NO_NETWORK, dark)
+    cells = {
+        (x, rows.index(row.name)): (contrast, row)
+        for x, (contrast, regulators) in enumerate(found.items())
+        for row in regulators.tested
+        if row.name in rows
+    }
+    figure = go.Figure()
+    for signed in dict.fromkeys(regulators.signed for regulators in found.values()):
+        own = {place: cell for place, cell in cells.items() if found[cell[0]].signed == signed}
+        grid = [[own.get((x, y)) for x in range(len(found))] for y in range(len(rows))]
+        ends = [DIRECTION_COLOURS["down"], colours.grid, DIRECTION_COLOURS["up"]]
+        ticks = {
+            -_FULL_COLOUR: f"−{_FULL_COLOUR} inhibited",
+            0: "0",
+            _FULL_COLOUR: f"{_FULL_COLOUR} activated",
+        }
+        figure.add_heatmap(
+            z=[[cell and cell[1].score for cell in line] for line in grid],
+            hovertext=[
+                [cell and f"{label(cell[0])}<br>{hover(found[cell[0]], cell[1])}" for cell in line]
+                for line in grid
+            ],
+            customdata=[[f"{x} {name}" for x in range(len(found))] for name in rows],
+            hovertemplate=marks.HOVER,
+            hoverongaps=False,
+            xgap=2,
+            ygap=2,
+            zmin=-_FULL_COLOUR * signed,
+            zmax=_FULL_COLOUR,
+            colorscale=ends if signed else [colours.grid, DIRECTION_COLOURS["mixed"]],
+            showscale=signed or len(own) == len(cells),
+            colorbar={"title": "Score", "thickness": 10, "outlinewidth": 0, "lenmode": "pixels", "len": 150}
+            | {"y": 1, "yanchor": "top"}
+            | ({"tickvals": list(ticks), "ticktext": list(ticks.values())} if signed else {}),
+        )
+    for name, statuses, symbol in [
+        ("Called", ["enriched"], "circle"),
+        ("Significant", ["covered", "unconfirmed"], "circle-open"),
+    ]:
+        places = [place for place, (_, row) in cells.items() if row.status in statuses]
+        marker = {"color": colours.text, "size": 7, "symbol": symbol}
+        xs, ys = [x for x, _ in places], [y for _, y in places]
+        figure.add_scatter(
+            x=xs, y=ys, name=name, mode="markers", marker=marker, hoverinfo="skip", showlegend=True
+        )
+    names = [label(name, 26) for name in found]
+    longest = max(map(len, names))
+    is_slanted = len(names) * longest > 50
+    axis = {"showgrid": False, "zeroline": False, "fixedrange": True, "ticklabelstandoff": 4}
+    figure.update_layout(
+        xaxis=axis
+        | _ticks(names)
+        | {"side": "top", "tickangle": -45 * is_slanted, "range": [-0.5, len(names) - 0.5]},
+        yaxis=axis | _ticks([label(name, 24) for name in rows]) | {"range": [len(rows) - 0.5, -0.5]},
+        legend={"y": 0, "yanchor": "top", "itemclick": False, "itemdoubleclick": False},
+        height=80 + 5 * longest * is_slanted + _ROW_HEIGHT * max(len(rows), 6),
+    )
+    return styled(figure, dark)
+
+
+def linked_regulator(comparison: Comparison, link: str) -> tuple[str, str]:
+    """The contrast and the regulator behind a cell's `customdata`."""
+    place, _, regulator = link.partition(" ")
+    return list(by_contrast(comparison))[int(place)], regulator
+
+
+def _ticks(names: list[str]) -> dict[str, list]:
+    return {"tickvals": list(range(len(names))), "ticktext": names}
