@@ -20,7 +20,9 @@ DOC = ROOT / "docs" / "benchmarks.md"
 RAW = ROOT / "build" / "benchmarks"
 STATISTICAL = [
     "calibration",
+    "explanation",
     "ranking",
+    "gsea_ranking",
     "no_effect",
     "planted",
     "stability",

@@ -21,9 +21,9 @@ from benchmarks.cases import (
 )
 from benchmarks.summary import estimate, in_parallel
 
-PLANTED_LISTS = 20
-RANDOM_LISTS = 40
-BUDGET = 50
+PLANTED_LISTS = 15
+RANDOM_LISTS = 20
+BUDGET = 20
 
 
 def _without_atom(place: int) -> dict:
@@ -40,7 +40,9 @@ VARIANTS = {
     "No warm start": {"warm_start": False},
     "Loss as printed": {"loss": "printed"},
     "Posterior as the null": {"null": "posterior"},
-    "No list check": {"list_check": False},
+    "No matching": {"matched": False},
+    "Weights by fifths": {"gene_weights": "fifths"},
+    "No list test": {"list_check": False},
     "No corpus prior": {"priors": None},
     "No online updates": {"online_updates": False},
     "Closed-world similarity": {"similarity": "closed"},
@@ -88,7 +90,7 @@ def _row(case: tuple[str, Path]) -> dict:
         genes, planted = planted_list(load_library("hallmark"), seed, share=0.2)
         runs.append(_run(genes, variant, seed))
         recalls.append(len(planted.intersection(called(runs[-1]))) / len(planted))
-    real = tables(shared, "perturbation")
+    real = tables(shared, "perturbation")[::2]
     real_runs = [_run(genes_of(table), variant, seed, rounds=BUDGET) for seed, table in enumerate(real)]
     early = [len(called(run)) for run in real_runs]
     false = sum(bool(called(_run(random_list(seed), variant, seed))) for seed in range(RANDOM_LISTS))

@@ -9,11 +9,13 @@ import pandas as pd
 
 from arise_core import ChoiceNeeded, read_genes
 from arise_core.genes.identifiers import protein_coding
-from arise_core.genesets.library import Library, load_library
+from arise_core.genesets.library import PATHWAY_LIBRARIES, Library, load_library
 from arise_core.inputs import GeneList
 from arise_core.oracles.simulated import Simulation
+from arise_core.paths import ASSETS
 
 TOP_GENES = 500
+FOUR = list(PATHWAY_LIBRARIES)
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,26 @@ def random_list(seed: int) -> GeneList:
     if seed % 2:
         return GeneList(genes.table.assign(direction="none", rank=np.where(genes.table["chosen"], 1, 2)))
     return genes
+
+
+@cache
+def _example(name: str) -> GeneList:
+    return read_genes(ASSETS / "examples" / f"{name}.csv.gz")
+
+
+def biased_list(seed: int, power: float) -> GeneList:
+    """100 to 1,000 random genes of an example, each as likely as its percentile of expression to this power."""
+    rng = np.random.default_rng([3, seed])
+    table = _example(("airway_dex", "lncap_androgen", "tcga_brca_tumour_vs_normal")[seed % 3]).table
+    odds = table["expression"].rank(pct=True).to_numpy() ** power
+    order = np.argsort(rng.exponential(size=len(table)) / odds)
+    place = np.arange(len(table))
+    shuffled = table.iloc[order].assign(
+        rank=place + 1,
+        direction=np.where(rng.random(len(table)) < 0.5, "up", "down"),
+        chosen=place < 100 * 10 ** rng.random(),
+    )
+    return GeneList(shuffled.reset_index(drop=True))
 
 
 def planted_list(

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from arise_core import analyze, read_genes
+from arise_core import read_genes, start
 from arise_core.settings import Settings
-from benchmarks.cases import TOP_GENES, Table, called, tables
+from benchmarks.cases import FOUR, TOP_GENES, Table, tables
 from benchmarks.summary import in_parallel, share
 
-ALLOWANCES = (0.0, 0.1, 0.2, 0.35, 0.5, 1.0)
+ALLOWANCES = (0.0, 0.1, 0.2, 0.35, 0.5)
 
 
 def _outcomes(table: Table) -> list[bool] | None:
@@ -20,8 +20,13 @@ def _outcomes(table: Table) -> list[bool] | None:
     if genes.table["p"].isna().all():
         return None
     genes = replace(genes, exploratory=True)
-    calls = [set(called(analyze(genes, coexpression_in_check=allowance))) for allowance in ALLOWANCES]
+    # Offline, whatever is selected is called.
+    calls = [set(start(genes, coexpression_in_check=allowance).run.selected) for allowance in ALLOWANCES]
     return [bool(found.intersection(table.targets) if table.targets else found) for found in calls]
+
+
+def _four_libraries(table: Table) -> bool:
+    return bool(start(read_genes(table.path, top=TOP_GENES), FOUR).run.selected)
 
 
 def measure(shared: Path) -> dict:
@@ -46,6 +51,8 @@ def measure(shared: Path) -> dict:
     rows.append(
         {"Allowance": "chosen without the scored study", "No-effect tables with a call": _count(held_out)}
     )
+    four = _count(in_parallel(_four_libraries, nulls))
+    rows.append({"Allowance": "default, the four pathway libraries", "No-effect tables with a call": four})
     return {"exploratory": rows}
 
 

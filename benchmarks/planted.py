@@ -11,7 +11,7 @@ from benchmarks.summary import estimate, in_parallel
 
 LISTS = 40
 # A strong signal is found from a quarter of a set, so hiding genes shows only with a weak one.
-WEAK_SHARES = (0.1, 0.15, 0.25)
+WEAK_SHARES = (0.1, 0.15)
 
 
 def _one(case: tuple[str, str | float, float, int]) -> dict[str, float]:
@@ -22,18 +22,17 @@ def _one(case: tuple[str, str | float, float, int]) -> dict[str, float]:
     run = analyze(genes, *setup, seed=seed)
     ours, results = set(called(run)), run.results.set_index("pathway")
     classical = set(results.index[results["q_classical"] < 0.05])
-    covered = set(results.index[results["status"] == "covered"])
+    alternatives = {other for pathway in ours for other in results.loc[pathway, "alternatives"]}
     signal = {gene for gene_set in library.sets if gene_set.id in planted for gene in gene_set.genes}
     from_noise = sum(2 * len(signal.intersection(held)) < len(held) for held in results["genes"][list(ours)])
     return {
         "recall": len(ours & planted) / len(planted),
-        "with_covered": len((ours | covered) & planted) / len(planted),
+        "with_alternatives": len((ours | alternatives) & planted) / len(planted),
         "calls": len(ours),
         "not_planted": len(ours - planted) / max(len(ours), 1),
         "from_noise": from_noise / max(len(ours), 1),
         "classical_recall": len(classical & planted) / len(planted),
         "classical_calls": len(classical),
-        "classical_not_planted": len(classical - planted) / max(len(classical), 1),
     }
 
 
@@ -42,13 +41,12 @@ def _row(key: str, oracle: str | float, share: float) -> dict:
     mean = lists.mean()
     return {
         "Recall": estimate(lists["recall"]),
-        "With covered": f"{mean['with_covered']:.2f}",
+        "With alternatives": f"{mean['with_alternatives']:.2f}",
         "Calls": f"{mean['calls']:.1f}",
         "Not planted": f"{mean['not_planted']:.0%}",
         "From noise": f"{mean['from_noise']:.0%}",
         "Classical: recall": estimate(lists["classical_recall"]),
         "Classical: calls": f"{mean['classical_calls']:.1f}",
-        "Classical: not planted": f"{mean['classical_not_planted']:.0%}",
     }
 
 

@@ -8,8 +8,8 @@ from arise_core import analyze
 from benchmarks.cases import Table, called, genes_of, tables, with_hidden_genes
 from benchmarks.summary import estimate, in_parallel
 
-BUDGET = 50
-SEEDS = (10, 11)
+BUDGET = 12
+SEED = 10
 POLICIES = {
     "DUETS": {},
     "Always the strongest candidate": {"policy": "strongest"},
@@ -18,12 +18,6 @@ POLICIES = {
     "The warm start alone, with no learning": {"graph_rate": 0, "noise_rate": 0},
     "Uniform arms": {"policy": "uniform"},
 }
-# The default and these are the settings that cross-validation chooses from.
-ALTERNATIVES = [
-    {"promise_weight": 0, "head_start": 3},
-    {"promise_weight": 8, "head_start": 2.5, "noise_rate": 250, "graph_rate": 3},
-    {"promise_weight": 20, "head_start": 2.5},
-]
 SETUPS = {
     "Offline": lambda: ("hallmark", "offline"),
     "Simulated": lambda: ("hallmark", "simulated"),
@@ -31,32 +25,26 @@ SETUPS = {
 }
 
 
-def _calls(table: Table) -> list[list[float]]:
-    def calls(setup: tuple, options: dict) -> float:
-        runs = (analyze(genes_of(table), *setup, rounds=BUDGET, seed=seed, **options) for seed in SEEDS)
-        return np.mean([len(called(run)) for run in runs])
-
-    return [
-        [calls(setup(), options) for setup in SETUPS.values()]
-        for options in [*POLICIES.values(), *ALTERNATIVES]
+def _runs(table: Table) -> list[list[tuple[int, int]]]:
+    """For each policy and setup: the calls after `BUDGET` rounds, and the rounds to the end."""
+    runs = [
+        [analyze(genes_of(table), *setup(), seed=SEED, **o) for setup in SETUPS.values()]
+        for o in POLICIES.values()
     ]
+    return [[(len(called(run.at(BUDGET))), len(run.rounds)) for run in row] for row in runs]
 
 
 def measure(shared: Path) -> dict:
     cases = tables(shared, "perturbation")
-    calls, studies = np.array(in_parallel(_calls, cases)), np.array([table.study for table in cases])
-    tuned = calls[:, [0, *range(len(POLICIES), calls.shape[1])]]
-    held_out = [
-        own[tuned[studies != study].sum(axis=(0, 2)).argmax()]
-        for own, study in zip(tuned, studies, strict=True)
-    ]
-    found = {name: calls[:, place] for place, name in enumerate(POLICIES)}
-    found["DUETS, settings chosen without the scored study"] = np.array(held_out)
+    found, studies = np.array(in_parallel(_runs, cases)), np.array([table.study for table in cases])
+    calls, rounds = found[..., 0], found[..., 1]
     rows = []
-    for name, counts in found.items():
+    for place, name in enumerate(POLICIES):
         row = {"Policy": name}
         for setup, title in enumerate(SETUPS):
-            lead = estimate(calls[:, 0, setup] - counts[:, setup], 1, groups=studies)
-            row[title] = f"{counts[:, setup].mean():.1f}" + ("" if "DUETS" in name else f"; lead {lead}")
-        rows.append(row)
+            lead = estimate(calls[:, 0, setup] - calls[:, place, setup], 2, groups=studies)
+            row[title] = f"{calls[:, place, setup].mean():.2f}" + (f"; lead {lead}" if place else "")
+        rows.append(
+            row | {"Rounds to the end": " / ".join(f"{mean:.0f}" for mean in rounds[:, place].mean(axis=0))}
+        )
     return {"budget": rows}

@@ -1,4 +1,4 @@
-"""Where the known pathway ranks in real experiments, for ARISE and its peers."""
+"""Where the known pathway ranks in real experiments, for ARISE and for a threshold test."""
 
 from pathlib import Path
 
@@ -13,8 +13,9 @@ from benchmarks.cases import Table, genes_of, library_of, tables
 from benchmarks.summary import estimate, in_parallel
 
 OURS, CROSS_VALIDATED = "ARISE", "ARISE, order chosen without the scored study"
+THRESHOLD = "Threshold over-representation test"
 SCORE_ALONE = "ARISE, ordered by `rank_score` with no regard to calls"
-# The orders to choose from: check 3's p-value, or the rank score with these settings.
+# The orders to choose from: the list test's p-value, or the rank score with these settings.
 ORDERS = [None] + [
     Settings(coexpression_in_order=coexpression, shared_gene_discount=discount)
     for coexpression in (0, 0.05, 0.1, 0.2, 0.35)
@@ -22,7 +23,7 @@ ORDERS = [None] + [
 ]
 
 
-def _score(found: pd.DataFrame, table: Table) -> tuple[int, bool, int]:
+def score_targets(found: pd.DataFrame, table: Table) -> tuple[int, bool, int]:
     """The best target's rank (last when it is not tested), whether one is called, and the number of calls."""
     is_target = found["pathway"].isin(table.targets).to_numpy()
     rank = int(is_target.argmax()) + 1 if is_target.any() else len(found)
@@ -36,14 +37,13 @@ def _every_method(table: Table) -> dict:
     unordered = pd.DataFrame({"pathway": run.study.family.ids, "called": tally.status == "enriched"})
     found = {
         OURS: run.results.assign(called=run.results["status"] == "enriched"),
-        "Threshold over-representation test": peers.threshold_test(genes, run.study.family),
-        "GSEApy prerank": peers.prerank(genes.table, library, threads=1),
+        THRESHOLD: peers.threshold_test(genes, run.study.family),
     }
     found[SCORE_ALONE] = unordered.iloc[np.argsort(-rank_scores(tally, run.study.settings))]
     for order in ORDERS:
         scores = np.zeros(len(unordered)) if order is None else rank_scores(tally, order)
         found[order] = unordered.iloc[best_first(tally, scores)]
-    return {method: _score(result, table) for method, result in found.items()}
+    return {method: score_targets(result, table) for method, result in found.items()}
 
 
 def _cross_validate(cases: list[Table], scores: list[dict]) -> None:
@@ -68,7 +68,7 @@ def measure(shared: Path) -> dict:
     methods = {name: name for name in (OURS, CROSS_VALIDATED, SCORE_ALONE)} | {
         "ARISE, ordered by `p_list`": None
     }
-    methods |= {name: name for name in ("Threshold over-representation test", "GSEApy prerank")}
+    methods |= {THRESHOLD: THRESHOLD}
     rows, ours = [], np.array([score[OURS][0] for score in scores])
     for name, method in methods.items():
         ranks, hit, calls = np.array([score[method] for score in scores]).T

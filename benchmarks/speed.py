@@ -12,9 +12,9 @@ import numpy as np
 
 from arise_core import analyze, read_genes
 from arise_core.genesets.library import LIBRARIES, GeneSet, Library, load_library
-from benchmarks.cases import planted_list, tables
+from benchmarks.cases import FOUR, planted_list, tables
 
-TABLES = {"hallmark": 8, "reactome": 3, "gobp": 3}
+TABLES = {"hallmark": 8, "reactome": 2, "gobp": 3, "four": 8}
 
 
 def _seconds(work: Callable[[], object]) -> float:
@@ -38,7 +38,8 @@ def _in_new_process(work: Callable, *arguments: object) -> tuple:
 
 def _from_files(key: str, paths: list[Path]) -> tuple[float, list[float], float]:
     first, *later = (
-        _seconds(lambda path=path: analyze(read_genes(path), key).results) for path in [paths[0], *paths]
+        _seconds(lambda path=path: analyze(read_genes(path), FOUR if key == "four" else key).results)
+        for path in [paths[0], *paths]
     )
     return first, later, _peak_megabytes()
 
@@ -78,13 +79,13 @@ def measure(shared: Path) -> dict:
         paths = perturbations[:: len(perturbations) // count][:count]
         first, ours, memory = _in_new_process(_from_files, key, paths)
         row = {
-            "Library": LIBRARIES[key],
+            "Library": LIBRARIES.get(key, "The four pathway libraries"),
             "Tables": count,
             "Median (range), s": f"{np.median(ours):.2f} ({min(ours):.2f} to {max(ours):.2f})",
             "First in a process, s": f"{first:.2f}",
             "Peak MB": round(memory),
         }
-        if key != "gobp":
+        if key in ("hallmark", "reactome"):
             library = load_library(key)
             theirs = [
                 _seconds(lambda p=path, sets=library: prerank(read_with_pandas(p), sets, os.cpu_count()))

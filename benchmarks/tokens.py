@@ -11,6 +11,7 @@ from arise_core import start
 from arise_core.genesets.library import LIBRARIES, load_library
 from arise_core.inputs import GeneList
 from arise_core.loop.planning import Plan, Planner
+from arise_core.loop.player import Player
 from arise_core.loop.record import Chances
 from arise_core.oracles.language.prompts import forward_prompt, reverse_prompt, to_json
 from arise_core.oracles.protocol import Answer, Pathway, Query, ReverseAnswer
@@ -20,9 +21,9 @@ from benchmarks.cases import called, planted_list, random_list, with_favourites
 from benchmarks.summary import estimate, in_parallel, share
 from tests.stand_in_server import count_tokens
 
-LISTS = 30
+LISTS = 16
 RECALL = 0.8
-MOST_ROUNDS = 600
+MOST_ROUNDS = 400
 CASES = [("hallmark", 200), ("hallmark", 1000), ("reactome", 200), ("reactome", 1000)]
 
 
@@ -58,7 +59,7 @@ class Partitions(Planner):
         if not hasattr(self, "_pieces"):
             self._pieces = self._cut(rng)
         side, genes = next(self._pieces)
-        return [Plan(number, "untilted", genes, self._query(genes, [], str(number), rng), Chances(), side)]
+        return [Plan(number, "untilted", genes, self._query(genes, [], str(number), rng)[0], Chances(), side)]
 
     def _cut(self, rng: np.random.Generator) -> Iterator:
         for _ in count():
@@ -77,10 +78,11 @@ def _tokens_to_recall(case: tuple[str, int, int]) -> list[tuple[int, bool]]:
     spent = []
     for planner in (Planner, Partitions):
         loop = start(genes, key, "simulated", seed=seed, rounds=MOST_ROUNDS)
-        loop._planner = planner(loop._tally, loop._beliefs, loop._selector)
+        loop._player = player = Player(loop.study, "library", ())
+        player._planner = planner(player._tally, player._agenda, player._beliefs, player._bandit)
         loop.oracle = meter = Metered(loop)
         targets = [loop.study.family.index[pathway] for pathway in planted]
-        reached = any((loop._tally.status[targets] == "enriched").mean() >= RECALL for _ in loop)
+        reached = any((player._tally.status[targets] == "enriched").mean() >= RECALL for _ in loop)
         spent.append((meter.tokens, reached))
     return spent
 
@@ -95,7 +97,7 @@ def _named(
         return set(called(loop.finish())), meter.tokens
     query = Query(tuple(genes.genes), tuple(map(Pathway, family.ids, family.names)), "")
     named = {found.pathway for found in meter.forward([query], Event())[0].named}
-    if approach == "One prompt, then check 3":
+    if approach == "One prompt, then the list test":
         named = {pathway for pathway in named if loop.run.tally.significant[family.index[pathway]]}
     return named, meter.tokens
 
@@ -132,7 +134,7 @@ def measure(shared: Path) -> dict:
         for approach, takes_in, simulation in [
             ("One prompt", "60 genes", forgetful),
             ("One prompt", "every gene", attentive),
-            ("One prompt, then check 3", "every gene", attentive),
+            ("One prompt, then the list test", "every gene", attentive),
             ("ARISE", "60 genes", forgetful),
         ]:
             found = np.array(

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from arise_core import analyze, read_genes
+from arise_core import analyze, read_genes, start
 from arise_core.enrichment.strata import gene_strata
 from arise_core.genes.identifiers import protein_coding
 from arise_core.genesets.signatures import signature_counts
@@ -24,8 +24,9 @@ def well_expressed(seed, planted=()):
 
 
 def test_a_bias_to_well_expressed_genes_is_not_a_pathway_and_the_result_says_why():
-    runs = [analyze(well_expressed(seed), worlds.library()) for seed in range(20)]
-    assert sum(bool(with_status(run)) for run in runs) <= 2
+    library = worlds.library()
+    runs = [analyze(well_expressed(seed), library) for seed in range(20)]
+    assert sum(run.tally.significant.any() for run in runs) <= 2
     dropped = runs[0].results.query("q_classical < 0.01")
     assert len(dropped) > 10
     assert set(dropped["cause"]) == {"common_genes"}
@@ -44,12 +45,13 @@ def test_a_real_pathway_among_well_expressed_genes_is_tested_against_them():
 def test_genes_that_change_in_most_experiments_are_not_a_pathway():
     coding = np.array(protein_coding())
     odds = signature_counts(coding) + 1.0
-    genes = read_genes(
-        np.random.default_rng(0).choice(coding, 1500, replace=False, p=odds / odds.sum()).tolist()
+    draws = (
+        np.random.default_rng(seed).choice(coding, 600, replace=False, p=odds / odds.sum())
+        for seed in range(4)
     )
-    results = analyze(genes).results
-    assert (results["q_classical"] < 0.05).sum() > 15
-    assert (results["status"] == "enriched").sum() <= 1
+    tallies = [start(genes.tolist()).run.tally for genes in draws]
+    assert min((tally.study.classical_p < 0.01).sum() for tally in tallies) > 5
+    assert sum(tally.significant.any() for tally in tallies) <= 1
 
 
 def test_a_small_panel_is_not_cut_into_tiny_strata():
