@@ -97,7 +97,7 @@ def _example(name: str) -> GeneList:
 
 
 def biased_list(seed: int, power: float) -> GeneList:
-    """100 to 1,000 random genes of an example, each as likely as its percentile of expression to this power."""
+    """100 to 1,000 genes of an example, each as likely as its percentile of expression to this power."""
     rng = np.random.default_rng([3, seed])
     table = _example(("airway_dex", "lncap_androgen", "tcga_brca_tumour_vs_normal")[seed % 3]).table
     odds = table["expression"].rank(pct=True).to_numpy() ** power
