@@ -1,4 +1,4 @@
-"""How long a step and a page switch take to show in a real browser, on Reactome around round 300.
+"""How long a step and a page switch take to show in a real browser, late in a long run.
 
 Each time runs from the click to the first frame with the script finished and every chart drawn. The CPU time
 beside it, of the server plus the page's main thread, is less affected by other load on the machine.
@@ -20,7 +20,7 @@ from arise_core.results.run import Run
 from tests.browser.harness import Server, Visitor, open_browser
 
 FIRST_ROUND, STEPS, LAPS = 290, 20, 5
-TARGET_STEP_MS, TARGET_SWITCH_MS = 300, 1000
+TARGET_STEP_MS, TARGET_SWITCH_MS = 200, 1000
 # Each page, with something that only it shows.
 PAGES = {
     "Results": ".st-key-results-tab",
@@ -79,9 +79,10 @@ def measure(shared: Path) -> dict:
 
 
 def _long_run() -> Run:
-    """A forgetful oracle and much patience keep the run going past round 300."""
+    """The largest example on the four default libraries. A forgetful oracle keeps it going."""
     tumours = next(example for example in EXAMPLES if example.key.startswith("tcga"))
-    loop = start(read_genes(tumours.path), "reactome", Simulation(misses=0.5), rounds=400, patience=12)
+    libraries = ["hallmark", "reactome", "wikipathways", "gobp"]
+    loop = start(read_genes(tumours.path), libraries, Simulation(misses=0.5), rounds=400, patience=12)
     for _ in range(FIRST_ROUND + STEPS + LAPS + 2):
         if loop.step() is None:
             raise RuntimeError(f"The run ended after {len(loop.run.rounds)} rounds, too soon to be timed.")

@@ -24,6 +24,8 @@ CHANGES = {
         ("radio", "list", "Three pathways planted"),
         *[("button", "another", True)] * 3,
     ],
+    "one-cause": [("radio", "causes", 2), ("radio", "causes", 3), ("button", "select", True)],
+    "every-experiment": [("select_slider", "leaning", "Strongly"), ("toggle", "plant", True)],
     "study": [("radio", "reading", "First touches"), ("radio", "ranking", "Posterior mean")],
     "themes": [("select_slider", "stories", 5000), ("toggle", "split", True)],
 }

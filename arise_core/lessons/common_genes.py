@@ -74,7 +74,7 @@ class Experiments:
                 height=400,
             ),
             Panel(
-                "Their genes are those that often change",
+                "By how often their genes change",
                 "Each Hallmark pathway is a dot of each colour. To the right are those whose genes are in "
                 "many published signatures.",
                 self._against_signatures(),

@@ -88,7 +88,7 @@ class SetAside:
         figure = go.Figure()
         for name, p, colour in (("Whole list", self.before, MUTED), ("What is left", self.after, AMBER)):
             figure.add_scatter(
-                y=-np.log10(p),
+                y=np.maximum(-np.log10(p), 0.01),
                 x0=1,
                 name=name,
                 line={"shape": "hvh", "width": 0},
@@ -99,7 +99,10 @@ class SetAside:
                 mode="lines",
             )
         figure.add_hline(-np.log10(self.before.max()), line={"color": MUTED, "dash": "dot"})
-        return figure.update_xaxes(title="Pathways", showgrid=False).update_yaxes(title=_EVIDENCE)
+        figure.update_xaxes(title="Pathways, strongest first", showgrid=False)
+        return figure.update_yaxes(
+            title=_EVIDENCE, type="log", range=[-0.3, 2.3], tickvals=[1, 3, 10, 30, 100]
+        )
 
     def _leaders(self) -> go.Figure:
         rows = np.argsort(self.after, kind="stable")[: min(_ROWS, self.standing.sum())]

@@ -4,7 +4,7 @@ The selected pathways get a label. The other significant ones are dots around th
 their genes. All follows from the record, so a round looks the same however one got to it.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cache
 from math import cos, pi, sin
@@ -20,8 +20,7 @@ from arise_core.results.run import Run
 
 WIDE, NARROW = Canvas(490, 518), Canvas(330, 660)
 _ONE_RING, MOST_DOTS = 13, 31
-# The labels at the start: every selected pathway up to the first number, then others up to the second.
-_MOST_SELECTED, _MOST_LABELS = 18, 14
+_MOST_SELECTED, _CROWDED_LABELS, _ROOMY_LABELS, _NAMED_EACH = 18, 14, 11, 3
 _LETTERS, _LINES = 23, 3
 _LETTER_WIDTH, _LINE_HEIGHT = 5.4, 15
 _BARE_RADIUS, _FIRST_RING, _RING_STEP, _DOT_SPACING, _DOT_MARGIN = 12, 17, 7, 8, 4
@@ -32,7 +31,7 @@ class Scene:
     nodes: dict[int, Node]
     # For each dot, the labelled pathway that it stands by, and its place.
     dots: dict[int, tuple[int, float, float]]
-    # For each label that has a line for it, how many dots would stand there if there were room.
+    # For each label that has a line for it, how many pathways belong with it, shown or not.
     crowds: dict[int, int]
 
 
@@ -66,13 +65,13 @@ def scene(run: Run, canvas: Canvas = WIDE) -> Scene:
     dots, crowds = {}, {}
     for hub, queue in queues.items():
         node = nodes[hub]
-        present = [homes[pathway] == hub and pathway not in nodes for pathway in queue]
+        present = [homes[pathway] == hub for pathway in queue]
         if node.shape.radius > _BARE_RADIUS:
             crowds[hub] = sum(present)
         reach = max(node.shape.radius, _FIRST_RING)
         room = [(x, y) for x, y, ring in _dot_places() if ring <= reach and _DOT_MARGIN - y <= node.shape.gap]
         for pathway, is_here, (x, y) in zip(queue, present, room, strict=False):
-            if is_here:
+            if is_here and pathway not in nodes:
                 dots[pathway] = hub, node.x + x, node.y + (y if node.label_above else -y)
     return Scene(nodes, dots, crowds)
 
@@ -85,21 +84,25 @@ def _start(first: Run, canvas: Canvas) -> _Start:
     study = first.study
     selected = [study.family.index[pathway] for pathway in first.selected]
     waiting = first.tally.having("open").tolist()
-    hubs = selected[:_MOST_SELECTED] or waiting[:_MOST_LABELS]
+    hubs = selected[:_MOST_SELECTED] or waiting[:_CROWDED_LABELS]
     significant = [p for p in waiting if p not in hubs and first.tally.q_list[p] <= study.settings.alpha]
     homes = _homes(first, significant, hubs)
-    # Where few pathways are significant, there is room to name more of them.
-    named = significant[: max(_MOST_LABELS - len(hubs), 0)] if len(significant) <= MOST_DOTS else []
     crowds = defaultdict(list)
-    for pathway in significant[len(named) :]:
+    for pathway in significant:
         crowds[homes[pathway]].append(pathway)
+    # Where few pathways are selected, there is room to name the strongest of each one's relatives.
+    in_turn = [crowd[turn] for turn in range(_NAMED_EACH) for crowd in crowds.values() if turn < len(crowd)]
+    named = in_turn[: max(_ROOMY_LABELS - len(hubs), 0)]
+    for crowd in crowds.values():
+        crowd.sort(key=named.__contains__)
     pathways = hubs + named
     related = _related(first, pathways)
     for row, pathway in enumerate(named, start=len(hubs)):
         home = hubs.index(homes[pathway])
         related[row, home] = related[home, row] = 1
-    most = _ONE_RING if len(hubs) > _MOST_LABELS else MOST_DOTS
-    shapes = [_shape(study, pathway, min(len(crowds.get(pathway, ())), most)) for pathway in pathways]
+    most = _ONE_RING if len(hubs) > _CROWDED_LABELS else MOST_DOTS
+    dots = Counter(homes[pathway] for pathway in significant if pathway not in named)
+    shapes = [_shape(study, pathway, min(dots[pathway], most)) for pathway in pathways]
     nodes: dict[int, Node] = {}
     for pathway, node in zip(pathways, arrange(shapes, related, canvas), strict=True):
         if not overlaps(node, list(nodes.values())):

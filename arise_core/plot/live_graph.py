@@ -112,7 +112,8 @@ def _link_traces(run: Run, shown: Scene, dark: bool) -> list[Spec]:
     links = {
         link: curve(link.source, link.target)
         for link in links_between(run, list(nodes))
-        if link.just_seen or not {link[:2], link[1::-1]} & joined
+        # A call and the pathways that it covers are joined already.
+        if link.just_seen or covers.get(link.source, link.source) != covers.get(link.target, link.target)
     }
     hovers = [
         f"With <b>{label(names[link.source], 50)}</b> present,<br>"

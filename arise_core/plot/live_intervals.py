@@ -12,7 +12,7 @@ from arise_core.text.labels import STATUS_LABELS
 from arise_core.text.shares import percent
 
 ROWS = 9
-_RECENT_ROWS = 4
+_FEWEST_ROWS, _RECENT_ROWS = 6, 4
 
 
 def leading_pathways(run: Run) -> list[int]:
@@ -106,7 +106,7 @@ def intervals_chart(run: Run, dark: bool = False, *, narrow: bool = False) -> Sp
             "visible": bool(shown),
         },
         xaxis2={"domain": [0, 0.445], "range": [0, 1], "visible": False, "fixedrange": True},
-        yaxis={"range": [max(len(rows), ROWS // 2) - 0.5, -0.5], "visible": False, "fixedrange": True},
+        yaxis={"range": [max(len(rows), _FEWEST_ROWS) - 0.5, -0.5], "visible": False, "fixedrange": True},
         barmode="overlay",
         shapes=[
             band | {"y0": row - 0.5, "y1": row + 0.5, "fillcolor": colours.grid, "opacity": 0.7}

@@ -136,7 +136,8 @@ def _sent(run: Run) -> str:
 def _set_aside(run: Run, side: int) -> int:
     """The side's genes that were in a call when the round was drawn, at the start of its batch."""
     played, genes = run.rounds[-1], run.study.sides[side].genes
-    before = run.at(played.batch - 1).tally
+    has_changed = any(each.changes or each.selection for each in run.rounds[played.batch - 1 :])
+    before = (run.at(played.batch - 1) if has_changed else run).tally
     if not run.study.settings.list_check or played.part not in before.selection:
         return 0
     held = [before.members[call] for call in before.calls_on(side, played.part)]

@@ -34,7 +34,7 @@ def test_charts_follow_the_controls_in_place_and_lead_to_explanations(server, pa
     first = len(run.rounds) - 2
     page.goto(f"{server.url}/run?run={server.add_run(run.at(first))}")
     wait_for_round(page, first)
-    for part in (".st-key-run-controls", ".run-tally", ".run-cards"):
+    for part in (".st-key-run-controls", ".run-tally", ".run-cards .graph", ".run-cards .evidence"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
 
     whole = page.evaluate(ZOOM)

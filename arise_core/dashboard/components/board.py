@@ -12,8 +12,8 @@ _board = register("chart", "board")
 def live_board(frame: Markup, panels: dict[str, Markup], charts: dict[str, dict], *, key: str) -> Any:
     """Give what a click on a chart gives, or the `data-link` of an element just clicked, or None.
 
-    `frame` is drawn once. It has a `data-panel` element for each panel, which keeps its scroll position, and
-    a `data-chart` element for each `chart_input`.
+    `frame` is drawn once. It has a `data-panel` element for each panel, and a `data-chart` element for
+    each `chart_input`.
     """
     data = {"frame": frame, "panels": panels, "charts": charts}
     return _board(key=key, data=data, on_clicked_change=lambda: None).get("clicked")
