@@ -52,7 +52,7 @@ def test_a_twin_is_an_alternative_and_a_poorer_fit_is_not():
 
 
 def test_a_significant_pathway_that_is_too_weak_to_stand_alone_says_so():
-    genes = worlds.gene_list([*range(30), *range(60, 67)], noise=110, ranked=False)
+    genes = worlds.gene_list([*range(30), *range(60, 67)], noise=130, ranked=False)
     library = worlds.library(**{f"COPY{n}": range(n, 60) for n in range(1, 21)})
     found = rows(analyze(genes, library))
     assert found.loc["S1", "q_list"] < 0.05
