@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from arise_core.errors import AriseError, ChoiceNeeded
 from arise_core.genes.identifiers import gene_index, protein_coding
 from arise_core.inputs import GeneList, inspect_source, read_genes
 from arise_core.inputs.gmt import read_gmt
+from tests.inputs.planted import xlsx_sharing
 
 _LOAD = """
 import time
@@ -24,15 +26,17 @@ start = time.perf_counter()
 gene_index("human")
 print(time.perf_counter() - start)
 """
+# The peak includes that of the process that parses a workbook.
 _REFUSE = """
-import re, sys, time
+import re, resource, sys, time
 from arise_core.errors import InputError
 from arise_core.inputs import read_genes
 start = time.perf_counter()
 try:
     read_genes(sys.argv[1])
 except InputError:
-    print(time.perf_counter() - start, re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
+    own = int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
+    print(time.perf_counter() - start, own + resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
@@ -48,6 +52,7 @@ def measure(shared: Path) -> dict:
             "real_file_faults": {name: found for name, found in faults.items() if found},
             "benchmark_tables": len(tables),
             "benchmark_tables_right": sum(map(_agrees_with_pandas, tables)),
+            "benchmark_table_seconds": _median_seconds(tables[::5]),
             "first_load_seconds": round(min(float(_python(_LOAD)) for _ in range(3)), 3),
             **_speed(Path(folder)),
             "oversized": _oversized(Path(folder)),
@@ -116,6 +121,10 @@ def _write_table(path: Path, rows: int) -> Path:
     return path
 
 
+def _median_seconds(tables: list[Path]) -> float:
+    return float(np.median([_best_of_three(partial(read_genes, top=500), path) for path in tables]))
+
+
 def _best_of_three(read, path: Path) -> float:
     times = []
     for _ in range(3):
@@ -142,7 +151,7 @@ def _speed(folder: Path) -> dict:
 
 
 def _oversized(folder: Path) -> dict:
-    """Seconds and peak memory to refuse small files that unpack to 2 GB or to too many cells."""
+    """Seconds and peak memory to refuse small files that unpack to gigabytes or to too many cells."""
     block = b"TP53,1.5,0.01\n" * 750_000
     (folder / "big.csv.gz").write_bytes(gzip.compress(block) * 200)
     (folder / "long.csv.gz").write_bytes(gzip.compress(block) * 25)
@@ -152,8 +161,9 @@ def _oversized(folder: Path) -> dict:
         archive.writestr("xl/workbook.xml", "")
         with archive.open("xl/worksheets/sheet1.xml", "w", force_zip64=True) as sheet:
             sheet.writelines([block] * 200)
+    (folder / "shared_text.xlsx").write_bytes(xlsx_sharing("x" * 32_000, 30_000).data)
     figures = {}
-    for name in ("big.csv.gz", "long.csv.gz", "one_line.txt.gz", "big.xlsx"):
+    for name in ("big.csv.gz", "long.csv.gz", "one_line.txt.gz", "big.xlsx", "shared_text.xlsx"):
         seconds, kilobytes = _python(_REFUSE, str(folder / name)).split()
         figures[name] = {"seconds": round(float(seconds), 2), "peak_mb": int(kilobytes) // 1024}
     return figures

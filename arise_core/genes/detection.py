@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from arise_core.genes.identifiers import USUAL_MISS, Mapped, Match, gene_index, protein_coding
 from arise_core.genes.registry import HUMAN, SPECIES
@@ -33,6 +34,11 @@ _UNSUPPORTED_TELLTALES = [
 ]
 _TELLTALES = [(key, *species.telltale) for key, species in SPECIES.items() if species.telltale]
 _RODENTS = [key for key, species in SPECIES.items() if species.is_rodent]
+_LIVESTOCK = [key for key, species in SPECIES.items() if species.symbols == "human" and key != HUMAN]
+# C5H12orf4 is the gene on their chromosome 5 that is C12orf4 in human.
+_LIVESTOCK_ONLY = "^(?:{})$".format(
+    "|".join([r"C\w{1,2}H\w{1,2}(?i:orf)\d+", *(look for key, look, _ in _TELLTALES if key in _LIVESTOCK)])
+)
 _BACTERIAL = re.compile(r"[a-z]{3}[A-Z]\d?(?:;.*)?")
 _RODENT_ONLY = re.compile(r"\w+RIK|GM\d{3,}|ZFP\d+|TRP53\w*|H2-[A-Z]\w*|OLFR\d+|RGD\d+|RT1-\w+|[A-Z]{2}\d{6}")
 _CAPITALISED = re.compile(r"(?:[A-Z][a-z]|[A-Z]\d+-?[A-Za-z]?[a-z]|mt-[A-Z]|\d+[A-Z]\d+Rik).*")
@@ -92,6 +98,16 @@ def likeliest_species(ids: Sequence[str], apparent: str | None = None) -> str:
     return best if is_clear else species
 
 
+def livestock_species(cells: pa.Array) -> str | None:
+    """Among symbols that look human, the few that only a pig, cow, chicken, dog or macaque has."""
+    if (pc.sum(pc.match_substring_regex(cells, _LIVESTOCK_ONLY)).as_py() or 0) < 2:
+        return None
+    ids = cells.filter(~gene_index(HUMAN).map_cells(cells).found).unique().to_pylist()[:5000]
+    fits = {key: gene_index(key).map(ids).is_direct.sum() for key in _LIVESTOCK}
+    best = max(fits, key=fits.__getitem__)
+    return best if fits[best] >= 2 else None
+
+
 def species_by_fit(ids: Sequence[str]) -> dict[str, int]:
     """How many of the ids each species has as its own names, best first. Loads every table."""
     fits = {key: int(gene_index(key).map(ids).is_direct.sum()) for key in SPECIES}
@@ -124,7 +140,9 @@ def maps_poorly(ids: Sequence[str], species: str, mapped: Mapped) -> bool:
 
 
 def _human_or_rodent(ids: Sequence[str], human: Mapped) -> str:
-    capitalised = sum(1 for name in ids if _CAPITALISED.fullmatch(name)) > 0.5 * len(ids)
+    is_capitalised = np.array([bool(_CAPITALISED.fullmatch(name)) for name in ids], dtype=bool)
+    # Clone names are in capitals in any species, and may outnumber the symbols.
+    capitalised = any(2 * part.sum() > part.size for part in (is_capitalised, is_capitalised[human.found]))
     unknown = [ids[row].upper() for row in np.flatnonzero(~human.found).tolist()]
     hints = sum(1 for name in unknown if _RODENT_ONLY.fullmatch(name) or name.startswith(("MGI:", "RGD:")))
     numbers = sum(name[:1].isdigit() for name in unknown)

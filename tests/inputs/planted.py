@@ -1,6 +1,7 @@
 """A small experiment whose answer is known by construction, and ways to save it."""
 
 import io
+import zipfile
 from functools import cache
 
 import numpy as np
@@ -78,6 +79,23 @@ def xlsx(**sheets):
     buffer = io.BytesIO()
     book.save(buffer)
     return Upload("book.xlsx", buffer.getvalue())
+
+
+def packed(members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return Upload("book", buffer.getvalue())
+
+
+def xlsx_sharing(text, rows):
+    with zipfile.ZipFile(io.BytesIO(xlsx(S=[["TP53"]]).data)) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    row = "<row>" + '<c t="s"><v>0</v></c>' * 10 + "</row>"
+    members["xl/sharedStrings.xml"] = f"<sst><si><t>{text}</t></si></sst>"
+    members["xl/worksheets/sheet1.xml"] = f"<worksheet><sheetData>{row * rows}</sheetData></worksheet>"
+    return packed(members)
 
 
 def assert_planted(genes, background=300):

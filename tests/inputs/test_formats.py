@@ -3,9 +3,7 @@
 import bz2
 import datetime
 import gzip
-import io
 import lzma
-import zipfile
 from csv import QUOTE_ALL
 from pathlib import Path
 
@@ -14,7 +12,18 @@ import pytest
 
 from arise_core.errors import ChoiceNeeded, InputError
 from arise_core.inputs import Upload, read_genes
-from tests.inputs.planted import GENES, assert_planted, csv, deseq2, noted, renamed, rows_of, text, xlsx
+from tests.inputs.planted import (
+    GENES,
+    assert_planted,
+    csv,
+    deseq2,
+    noted,
+    packed,
+    renamed,
+    rows_of,
+    text,
+    xlsx,
+)
 
 CSV = deseq2().to_csv(index=False)
 TSV = CSV.replace(",", "\t")
@@ -81,15 +90,9 @@ def test_encodings(encoding):
     assert_planted(read_genes(text("Gènes régulés, 5 µM\n" + CSV, encoding=encoding)))
 
 
-def zipped(**members):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in members.items():
-            archive.writestr(name, data)
-    return buffer.getvalue()
-
-
-@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress, lambda data: zipped(a=data)])
+@pytest.mark.parametrize(
+    "pack", [gzip.compress, bz2.compress, lzma.compress, lambda data: packed({"a": data}).data]
+)
 def test_compression(pack):
     assert_planted(read_genes(Upload("table.csv", pack(CSV.encode()))))
 

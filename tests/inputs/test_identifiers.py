@@ -92,6 +92,7 @@ def test_mouse_genes_go_through_orthologs():
     ("ids", "species"),
     [
         (["ENSMUSG00000059552.14", "ENSMUSG00000020122", "ENSMUSG00000022346"], "mouse"),
+        (["Trp53", "Egfr", "Myc", "RP23-243G7.2", "RP24-3L2.1", "AC122789.1"], "mouse"),
         (["22059", "13649", "17869"], "mouse"),
         (["ENSRNOG00000010756", "ENSRNOG00000004332", "ENSRNOG00000004500"], "rat"),
         (["24842", "24329", "24577"], "rat"),

@@ -62,6 +62,12 @@ def test_counts_are_refused_whatever_the_samples_are_called(names, scale):
         read_genes(csv(counts, index=True))
 
 
+@pytest.mark.parametrize("names", [["T", "N"], ["day3_diff", "day0"], ["FC_1", "FC_2", "HC_1"], ["WT1"]])
+def test_logarithms_of_counts_are_no_changes(names):
+    with pytest.raises((InputError, ChoiceNeeded), match="no fold change"):
+        read_genes(pd.DataFrame(np.log2(COUNTS[:, : len(names)] + 1.5), index=GENES, columns=names))
+
+
 def test_rsem_counts():
     with pytest.raises(InputError, match="count matrix"):
         read_genes(FILES / "counts_with_rsem_names.tsv")
@@ -122,6 +128,18 @@ def test_pasted_lists_with_headings_are_groups(form):
     assert read_genes(pasted, group="all rows").genes == GENES[:60]
 
 
+@pytest.mark.parametrize("names", ["012", ["B cells", "T cells", "NK"]])
+def test_lists_with_a_name_in_each_row(names):
+    named = dict(zip(names, LISTS, strict=True))
+    for rows in [
+        [[name, *ids] for name, ids in named.items()],
+        [[gene, name] for name, ids in named.items() for gene in ids],
+    ]:
+        for source in [csv(pd.DataFrame(rows), header=False), xlsx(S=rows)]:
+            assert asked(source) == ("group", (*names, "all rows"))
+            assert read_genes(source, group=names[1]).genes == LISTS[1]
+
+
 def markers(column, names="abc", shared=0):
     parts = [
         pd.DataFrame({"gene": [*ids, *GENES[100 : 100 + shared]], column: name})
@@ -133,7 +151,9 @@ def markers(column, names="abc", shared=0):
 
 
 @pytest.mark.parametrize("order", ["p_val", "avg_log2FC", "gene"])
-@pytest.mark.parametrize(("column", "shared"), [("cluster", 0), ("annotation", 0), ("Zelle", 1)])
+@pytest.mark.parametrize(
+    ("column", "shared"), [("cluster", 0), ("annotation", 0), ("Zelle", 0), ("Zelle", 1)]
+)
 def test_clusters_are_never_pooled_however_they_are_sorted(order, column, shared):
     table = csv(markers(column, shared=shared).sort_values(order))
     assert asked(table)[0] == "group"
@@ -142,7 +162,7 @@ def test_clusters_are_never_pooled_however_they_are_sorted(order, column, shared
 
 
 def test_the_group_column_can_be_named_or_turned_off():
-    table = csv(markers("Zelle").sort_values("p_val"))
+    table = csv(markers("Zelle").rename(columns={"avg_log2FC": "logFC"}).sort_values("p_val"))
     assert set(read_genes(table, group_column="Zelle", group="c").genes) == set(LISTS[2])
     assert len(read_genes(csv(markers("cluster")), group_column="none").genes) == 60
 
@@ -184,6 +204,17 @@ def test_comparisons_keep_their_directions_under_unfamiliar_names():
         genes = read_genes(FILES / "mageck_mle.txt", contrast=contrast)
         assert (sizes(genes), genes.reading["Effect column"]) == ((20, 15), "Drug|beta")
         assert genes.reading["Adjusted p-value column"] == padj
+
+
+def test_effects_go_with_their_comparison_by_order_when_names_do_not_say():
+    table = pd.DataFrame({"gene": GENE, "x1": -LFC, "padj_A": PADJ, "x2": LFC, "padj_B": PADJ})
+    assert [sizes(read_genes(table, contrast=name)) for name in "AB"] == [(10, 20), (20, 10)]
+
+
+def test_each_cluster_has_its_own_names_and_scores():
+    scores = SOURCE["stat"]
+    table = pd.DataFrame({"B_names": GENE, "B_scores": scores, "T_names": GENES, "T_scores": scores**2})
+    assert read_genes(table, contrast="B", top=30).up == UP
 
 
 def test_a_screen_with_two_conditions():

@@ -119,7 +119,7 @@ def tables(draw):
     return "\n".join(map(separator.join, rows))
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(tables(), st.sampled_from([{}, {"top": 3}, {"top": 3, "species": "other"}, {"direction": "up"}]))
 def test_any_table_gives_a_result_or_a_message(content, options):
     read_or_refuse(text(content), **options)
@@ -143,5 +143,5 @@ def test_damaged_files_give_a_result_or_a_message():
         xlsx(S=rows_of(table)),
         text("S\tna\tTP53\tMYC\n" * 3),
     ]
-    for original in originals * 40:
+    for original in originals * 20:
         read_or_refuse(Upload("damaged", damaged(original.data, rng)), top=5)

@@ -1,14 +1,12 @@
 """The known orthologs here are textbook ones."""
 
-import subprocess
-import sys
-
 import pytest
 
 from arise_core.errors import ChoiceNeeded
-from arise_core.genes.identifiers import protein_coding
+from arise_core.genes.identifiers import GeneIndex, gene_index, protein_coding
 from arise_core.genes.registry import SPECIES
 from arise_core.inputs import read_genes
+from arise_core.inputs.examples import EXAMPLES
 from arise_core.inputs.gmt import read_gmt
 from tests.inputs.planted import noted, text
 
@@ -29,6 +27,7 @@ FISH = {"tp53": "TP53", "egfra": "EGFR", "myca": "MYC", "sox9a": "SOX9", "baxa":
         ("yeast", ["856831", "852385", "856597", "854513", "850941"], ["RAD51", "PCNA", "FDFT1"]),
         ("pig", ["ENSSSCG00000017950", "ENSSSCG00000022126"], ["TP53", "EGFR"]),
         ("pig", ["SLA-DRA", "SLA-DOA", "TP53", "CCN2"], ["HLA-DRA", "HLA-DOA", "TP53", "CCN2"]),
+        ("cow", ["TP53", "C28H10orf105", "C25H16orf54"], ["TP53", "C10orf105", "C16orf54"]),
         ("cow", ["ENSBTAG00000001069", "ENSBTAG00000007636"], ["TP53", "IRAK3"]),
         ("chicken", ["ENSGALG00010013450", "ENSGALG00000006600"], ["CD74", "A4GNT"]),
         ("dog", ["ENSCAFG00845029001", "ENSCAFG00000002424"], ["A2ML1", "BZW2"]),
@@ -80,12 +79,8 @@ def test_gene_sets_in_the_species_own_ids_are_used_as_written():
     assert read_gmt({"SET": list(FISH)}).sets[0].genes == tuple(FISH.values())
 
 
-def test_a_human_table_loads_no_other_species():
-    code = """
-from arise_core.genes.identifiers import gene_index
-from arise_core.inputs import read_genes
-from arise_core.inputs.examples import EXAMPLES
-read_genes(EXAMPLES[1].path), read_genes(EXAMPLES[3].path)
-assert gene_index.cache_info().currsize == 1
-"""
-    subprocess.run([sys.executable, "-c", code], check=True)
+def test_a_human_table_needs_no_other_species(monkeypatch):
+    used, look_up = set(), GeneIndex.map
+    monkeypatch.setattr(GeneIndex, "map", lambda index, ids: used.add(index) or look_up(index, ids))
+    read_genes(EXAMPLES[1].path), read_genes(EXAMPLES[3].path)
+    assert used == {gene_index("human")}

@@ -1,26 +1,16 @@
 """Workbooks that are written here byte by byte: other formats, and small files that ask for gigabytes."""
 
-import io
 import struct
 import sys
-import zipfile
 
 import pytest
 
 from arise_core.errors import InputError
-from arise_core.inputs import Upload, read_genes
+from arise_core.inputs import read_genes
 from arise_core.inputs.files import workbook
-from tests.inputs.planted import assert_planted, deseq2, rows_of, xlsx
+from tests.inputs.planted import assert_planted, deseq2, packed, rows_of, xlsx_sharing
 
 _RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-
-
-def packed(members):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in members.items():
-            archive.writestr(name, data)
-    return Upload("book", buffer.getvalue())
 
 
 def ods(rows):
@@ -83,15 +73,6 @@ def xlsb(rows):
             "xl/worksheets/sheet1.bin": b"".join([*sheet, record(146)]),
         }
     )
-
-
-def xlsx_sharing(text, rows):
-    with zipfile.ZipFile(io.BytesIO(xlsx(S=[["TP53"]]).data)) as archive:
-        members = {name: archive.read(name) for name in archive.namelist()}
-    row = "<row>" + '<c t="s"><v>0</v></c>' * 10 + "</row>"
-    members["xl/sharedStrings.xml"] = f"<sst><si><t>{text}</t></si></sst>"
-    members["xl/worksheets/sheet1.xml"] = f"<worksheet><sheetData>{row * rows}</sheetData></worksheet>"
-    return packed(members)
 
 
 def test_ods_and_xlsb():

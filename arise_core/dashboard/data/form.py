@@ -31,7 +31,7 @@ _DEPENDENTS = {
     "contrast": (*_COLUMNS, "top", "flip", *_NAMES),
     "group": ("top", *_NAMES),
     "group_column": ("group", "contrast", "top", *_NAMES),
-    "gene_column": ("top",),
+    "gene_column": ("top", *_NAMES),
     "effect_column": ("effect_scale", *_NAMES),
     "p_column": ("p_scale",),
 }
@@ -44,11 +44,15 @@ class Form:
     is_example: bool = False
     # The background file's name and its sheets, when it has several.
     background_sheets: tuple[str, tuple[str, ...]] = ("", ())
+    # The columns of a table that has one list in each.
+    lists: tuple[str, ...] = ()
 
     def answer(self, option: str, value: Any) -> None:
         if option == "flip" and self.is_example:
             # An example's names are known to be right, so they turn round with its sign.
             self.answers |= {"condition": self.answers["reference"], "reference": self.answers["condition"]}
+        if option == "sheet":
+            self.lists = ()
         stale = _DEPENDENTS.get(option, ())
         self.withdraw(*(name for name in stale if not (self.is_example and name in (*_NAMES, "flip"))))
         if value is None:
@@ -70,6 +74,11 @@ class Form:
         if key not in st.session_state or st.session_state[key] != value:
             st.session_state[key] = value
         return {"key": key, "on_change": lambda: self.answer(option, st.session_state[key])}
+
+    def for_all(self, *options: str) -> dict[str, Any]:
+        """The reader's options for every choice of these options, so without what held for one of them."""
+        stale = {"conditions", *options, *(name for option in options for name in _DEPENDENTS[option])}
+        return {name: value for name, value in self.reader_options.items() if name not in stale}
 
     @property
     def reader_options(self) -> dict[str, Any]:

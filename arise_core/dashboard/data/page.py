@@ -1,11 +1,17 @@
 """The Data page: choose an input, then check how it was read and start a run."""
 
+from typing import TYPE_CHECKING
+
 import streamlit as st
 
 from arise_core.dashboard import saved_runs, session, uploads
 from arise_core.dashboard.data.form import SOURCE, open_example, open_source
 from arise_core.dashboard.limits import is_shared
 from arise_core.dashboard.text import show_error
+from arise_core.genes.registry import SPECIES
+
+if TYPE_CHECKING:
+    from arise_core.inputs import Upload
 
 _FILE, _PASTED = "data.file", "data.pasted"
 
@@ -13,13 +19,22 @@ _FILE, _PASTED = "data.file", "data.pasted"
 def render() -> None:
     if problem := session.problem_with_address():
         show_error(problem)
-    uploads.hand_over(_FILE, open_source)
+    uploads.hand_over(_FILE, _receive)
     if source := uploads.kept(SOURCE):
         from arise_core.dashboard.data import review
 
         review.render(source)
     else:
         _landing()
+
+
+def _receive(files: "list[Upload]") -> None:
+    from arise_core.dashboard.data import arrivals
+
+    by_kind = arrivals.sort_files(files)
+    # Some files lead to another page, and must not lead there again on the way back.
+    uploads.forget(f"{_FILE}.taken")
+    arrivals.send_on(by_kind)
 
 
 def _landing() -> None:
@@ -31,10 +46,12 @@ def _landing() -> None:
     left, right = st.columns(2, border=True)
     with left:
         st.subheader("Upload a table")
-        uploads.take_upload("A differential-expression table or a ranking", key=_FILE)
+        uploads.take_uploads("A differential-expression table or a ranking, or several to compare", key=_FILE)
         st.caption(
-            "From DESeq2, edgeR, limma, Seurat, scanpy and others, as CSV, TSV or Excel. Human, mouse or "
-            "rat. Give the whole table, not only the hits: it shows which genes were measured."
+            "From DESeq2, edgeR, limma, Seurat, scanpy and others, as CSV, TSV or Excel. Give the whole "
+            "table, not only the hits: it shows which genes were measured. Human, mouse and "
+            f"{len(SPECIES) - 2} more species.",
+            help=", ".join(species.title for species in SPECIES.values()) + ".",
         )
     with right:
         st.subheader("Paste genes")

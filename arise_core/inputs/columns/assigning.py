@@ -84,7 +84,7 @@ def _by_value(table: Table, named: Roles, free: list[Column], given: Given) -> R
     unknown = [column for column in free if column.header.role == "unknown" and column not in named.columns]
     if len(named.leaders) > 1:
         assert named.leader
-        unknown = own_columns(unknown, named.leader, list(named.leaders))
+        unknown = _unknown_of(unknown, named.leader, list(named.leaders))
     roles = with_auc(named, free)
     unknown = [] if roles.is_auc and roles.effect else unknown[:100]
     may_find_p = not ({"p", "padj"} & given.keys() or roles.is_auc)
@@ -103,6 +103,14 @@ def _by_value(table: Table, named: Roles, free: list[Column], given: Given) -> R
     ]
     note = f"The meaning of {listed(guessed)} was worked out from the values, not from a name. Check it."
     return replace(roles, notes=(*roles.notes, note)) if guessed else roles
+
+
+def _unknown_of(unknown: list[Column], leader: Column, leaders: list[Column]) -> list[Column]:
+    """A comparison's columns by their names or, if there is one signed column for each, by their order."""
+    if own := own_columns(unknown, leader, leaders):
+        return own
+    signed = [] if leader.header.role == "effect" else [c for c in unknown if shapes.is_signed(c.numbers)]
+    return [signed[leaders.index(leader)]] if len(signed) == len(leaders) and leader in leaders else []
 
 
 def _is_protein_report(table: Table, roles: Roles) -> bool:

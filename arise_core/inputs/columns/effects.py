@@ -129,7 +129,9 @@ def _looks_signed(finite: np.ndarray, values: np.ndarray, p: np.ndarray) -> bool
         if shapes.present(p).size
         else sizes[: sizes.size * (sizes.size > 5000)]
     )
-    return bool(sizes.max() > 40 or (unchanged.size >= 10 and np.median(unchanged) < 1.4))
+    return bool(
+        sizes.max() > 40 or np.median(sizes) > 6 or (unchanged.size >= 10 and np.median(unchanged) < 1.4)
+    )
 
 
 def _converted(column: Column, values: np.ndarray, scale: str, is_strict: bool = True) -> np.ndarray:

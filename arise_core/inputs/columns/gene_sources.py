@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from arise_core.errors import ChoiceNeeded
-from arise_core.genes.detection import apparent_species, species_by_fit
+from arise_core.genes.detection import apparent_species, livestock_species, species_by_fit
 from arise_core.genes.identifiers import gene_index
 from arise_core.genes.registry import AS_WRITTEN, HUMAN, SPECIES
 from arise_core.inputs.columns.candidates import Candidate, find_candidates, id_columns, without_affix
@@ -71,7 +71,9 @@ def _distinct_sources(table: Table, candidates: list[Candidate], species: str | 
 
 
 def _species_of(candidate: Candidate) -> str:
-    """Mouse and rat symbols differ so little that it takes more than the sample to tell them apart."""
+    """Some species' symbols differ so little that it takes more than the sample to tell them apart."""
+    if candidate.species == HUMAN:
+        return livestock_species(candidate.column.cells) or HUMAN
     if not SPECIES[candidate.species].is_rodent:
         return candidate.species
     ids = [name for name in dict.fromkeys(candidate.column.text) if name]

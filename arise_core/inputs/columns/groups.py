@@ -72,9 +72,10 @@ def with_merged_cells_filled(table: Table) -> Table:
     return replace(table, columns=tuple(map(_filled_down, table.columns)))
 
 
-def find_groups(table: Table, genes: Column, options: Options) -> Groups | None:
+def find_groups(table: Table, gene_columns: list[Column], options: Options) -> Groups | None:
+    genes = gene_columns[0]
     if options.group_column is None:
-        columns = _group_columns(table, genes, asked=options.group is not None)
+        columns = _group_columns(table, gene_columns, asked=options.group is not None)
     else:
         columns = [] if is_none(options.group_column, table.names) else [table.column(options.group_column)]
     if not columns:
@@ -86,6 +87,9 @@ def find_groups(table: Table, genes: Column, options: Options) -> Groups | None:
     for members in np.split(order, np.flatnonzero(np.diff(codes[order])) + 1):
         parts = [column.cells[members[0]].as_py() for column in columns]
         rows[(" vs ".join(parts[::-1]) if is_cuffdiff else " / ".join(parts)) or "(blank)"] = members
+    if np.count_nonzero(np.diff(codes)) >= len(rows):
+        # Sorted by something else, the groups first appear in no useful order.
+        rows = dict(sorted(rows.items(), key=lambda group: (len(group[0]) * group[0].isdecimal(), group[0])))
     effects = [c for c in table.columns if c.header.role == "effect" and not c.header.qualified]
     labels = {column.header.label for column in effects if column.is_numeric}
     return Groups(tuple(columns), rows, _repeats(genes, codes)[0] > 0, len(labels) > 1)
@@ -111,15 +115,16 @@ def _repeats(genes: Column, codes: np.ndarray) -> tuple[int, int]:
     return len(ids) - len(pd.unique(ids)) - within, within
 
 
-def _group_columns(table: Table, genes: Column, asked: bool) -> list[Column]:
+def _group_columns(table: Table, gene_columns: list[Column], asked: bool) -> list[Column]:
     """The columns that tell the groups apart."""
+    genes = gene_columns[0]
     possible = [
         column
         for column in table.columns[:200]
-        if column is not genes
+        if column not in gene_columns
         and (column.header.role not in STATISTICS or not column.is_numeric)
         and (not column.is_numeric or column.is_whole or column.header.says(_GROUP))
-        and len(column.distinct) <= max(2, 0.6 * len(column.sample))
+        and len(column.distinct) <= max(2, 0.6 * sum(map(bool, column.sample)))
         and not column.header.says(_ANNOTATION)
         and column.missing.mean() < 0.8
         and not is_verdict(column)
@@ -144,9 +149,14 @@ def _group_columns(table: Table, genes: Column, asked: bool) -> list[Column]:
         explains_repeats = across > max(10, 0.02 * size, 10 * within)
         if explains_repeats and (in_blocks or (within <= 0.002 * across and count <= 100)):
             return True
-        if lists_markers and size >= 3 * count:
-            is_numbered = columns[0].is_numeric and in_blocks
-            if (across > 0 and not within) or is_numbered or (in_blocks and is_single_cell(table)):
+        if in_blocks and columns[0].header.says(CLUSTER):
+            return True
+        if size >= 3 * count and columns[0].name not in (SECTION, STACKED):
+            # A list, or a single-cell tool's table, has no other use for a column of a few labels.
+            is_label = is_single_cell(table) and not columns[0].is_numeric
+            if is_label or (in_blocks and (is_plain or is_single_cell(table))):
+                return True
+            if lists_markers and across > 0 and not within:
                 return True
         everywhere = size >= 0.6 * count * (size - across - within)
         return across > 0.1 * size and (in_blocks or (everywhere and within < 0.1 * across))
@@ -160,7 +170,7 @@ def _group_columns(table: Table, genes: Column, asked: bool) -> list[Column]:
     for column in sorted(
         possible, key=lambda column: (not column.header.says(CLUSTER), column.name == STACKED)
     ):
-        is_named = column.header.says(CLUSTER) or (is_plain and column.name == SECTION)
+        is_named = column.header.says(CLUSTER) or (is_plain and column.header.says(f"^module|^{SECTION}$"))
         if separates([column], named=is_named and (lists_markers or asked)):
             return [column]
     return []

@@ -75,6 +75,13 @@ def _has_tiny_values(column: Column) -> bool:
     return bool(((column.numbers > 0) & (column.numbers < 1e-6)).any())
 
 
+def _may_be_a_score(column: Column) -> bool:
+    """For a column with no sign. One sample's levels, or places in a ranking, are no score."""
+    if column.header.says(r"(?<!^column )(?<!\d)\d+$|\b(?:wt|ko|ctrl|control|sample|rep|expr\w*)\b"):
+        return False
+    return not (column.is_whole or shapes.looks_counted(column.numbers) or shapes.holds_positions(column))
+
+
 def with_effect(table: Table, roles: Roles, unknown: list[Column]) -> Roles:
     tested = roles.p or roles.padj
     signed = [column for column in unknown if shapes.is_signed(column.numbers)]
@@ -100,10 +107,7 @@ def with_effect(table: Table, roles: Roles, unknown: list[Column]) -> Roles:
     elif roles.statistic or shapes.is_expression_matrix(unknown):
         return roles
     elif not signed:
-        signed = [
-            column for column in unknown if not (column.is_whole or shapes.looks_counted(column.numbers))
-        ]
-        signed = [column for column in signed if not shapes.holds_positions(column)]
+        signed = [column for column in unknown if _may_be_a_score(column)]
         if len(signed) == 1 and shapes.is_probability(signed[0]):
             raise ChoiceNeeded(
                 f'"{signed[0].name}" runs from 0 to 1. Does it hold p-values? If it is a score, with the '

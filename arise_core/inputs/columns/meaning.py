@@ -57,7 +57,7 @@ def survey(table: Table, options: Options) -> Rows:
     if joined := _up_and_down_columns(table, sources):
         table = joined
         sources = find_gene_sources(table, None, options.species, options.library)
-    groups = find_groups(table, table.column(sources[0].column), options)
+    groups = find_groups(table, [table.column(source.column) for source in sources], options)
     return Rows(table, tuple(sources), groups)
 
 

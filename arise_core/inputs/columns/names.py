@@ -25,7 +25,7 @@ def fits(column: Column, role: str) -> bool:
         is_ratio = role == "effect" and not header.is_log and 0.8 < np.nanmedian(column.numbers) < 1.25
         return bool(is_ratio) or shapes.is_signed(column.numbers)
     if role == "statistic":
-        is_letter = header.says(r"\b[tz]\b|^f$")
+        is_letter = header.says(r"\b[tz]\b|^f$") and not header.says("scores$")
         if is_letter and shapes.looks_counted(column.numbers) and not header.says("^f$"):
             return False
         return not (is_letter and (column.is_whole or (header.label and (column.numbers < 0).mean() < 0.15)))

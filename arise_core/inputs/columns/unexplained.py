@@ -5,6 +5,7 @@ import numpy as np
 from arise_core.errors import ChoiceNeeded
 from arise_core.inputs.columns import shapes
 from arise_core.inputs.columns.flags import find_hits
+from arise_core.inputs.files.headers import STATISTICS
 from arise_core.inputs.files.table import Column, Table
 from arise_core.inputs.options import NO_COLUMN, listed
 from arise_core.inputs.problems import Unusable
@@ -31,13 +32,20 @@ def is_unreadable(column: Column) -> bool:
 
 
 def refuse_matrix(table: Table, measures: list[Column]) -> None:
-    """Columns of counts that rise and fall together are samples, whatever they are called."""
+    """Columns of levels that rise and fall together are samples, whatever they are called."""
     if any(column.header.says("fold|log|ratio") for column in measures):
         return
     columns = _unexplained(table, measures)
-    if len(columns) < 2 or not all(shapes.looks_counted(column.numbers) for column in columns):
+    if len(columns) < 2 or any(shapes.is_probability(c) or (c.numbers < 0).mean() > 0.1 for c in columns):
         return
-    if all(shapes.correlation(columns[0].numbers, other.numbers) > 0.5 for other in columns[1:6]):
+    alike = min(shapes.correlation(columns[0].numbers, other.numbers) for other in columns[1:6])
+    middles = [np.nanmedian(column.numbers) for column in columns]
+    are_counts = all(shapes.looks_counted(column.numbers) for column in columns)
+    # Logarithms of levels have one size in all samples, and some sample has a name that claims no role.
+    are_logs = min(middles) > max(2, max(middles) / 1.5) and any(
+        c.header.role not in STATISTICS for c in columns
+    )
+    if (are_counts and alike > 0.5) or (are_logs and alike > 0.8):
         raise _matrix(table, columns)
 
 

@@ -90,7 +90,7 @@ def read_values(table: Table, roles: Roles, options: Options) -> Values:
     log2fc, statistic, p, padj = (np.where(usable, x, np.nan) for x in (log2fc, statistic, p, padj))
 
     # F and likelihood-ratio statistics, and some scores, have a size but no direction.
-    is_named_signed = bool(roles.statistic and roles.statistic.header.says(r"\b[tz]\b|^scores$"))
+    is_named_signed = bool(roles.statistic and roles.statistic.header.says(r"\b[tz]\b|\bscores$"))
     is_signed = bool((statistic < 0).any()) or roles.is_auc
     is_signed = is_signed or (is_named_signed and statistic_column is roles.statistic)
     signs = _signs(table, roles, log2fc, statistic if is_signed else nothing, statistic_column)

@@ -59,7 +59,9 @@ def read_text(source: str, data: bytes) -> Table:
         raise no_rows(source)
     layout = find_layout(rows)
     if not layout.has_header and is_loose_list([row for row in rows[layout.start :] if any(row)]):
-        return read_grid(source, data.decode().replace(separator, ","), len(rows))
+        check_shape(source, data.count(separator.encode()) // 2, 1)
+        every_row = _rows(data.decode().split("\n"), separator, padded)
+        return read_grid(source, [[cell.strip() for cell in row] for _, row in every_row])
     if separator == " ":
         layout = _rejoin_names(source, layout, rows)
 

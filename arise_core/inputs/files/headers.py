@@ -43,6 +43,8 @@ _ROLES: list[tuple[Role, re.Pattern[str]]] = [
             r"(?:post|real)fc"
         ),
     ),
+    # As scanpy's, so that the "T" of "T_scores" stays the name of its cluster.
+    ("statistic", _words(r"scores$")),
     (
         "statistic",
         _words(
@@ -50,7 +52,7 @@ _ROLES: list[tuple[Role, re.Pattern[str]]] = [
             r"t|z|^(?:f|lr)$"
         ),
     ),
-    ("statistic", _words(r"^scores?$|metric")),
+    ("statistic", _words(r"^score$|metric")),
     (
         "other",
         _words(

@@ -11,7 +11,7 @@ from arise_core.genes.detection import likeliest_species
 from arise_core.genes.identifiers import gene_index
 from arise_core.inputs.files.delimited import read_text
 from arise_core.inputs.files.directions import paired_by_direction
-from arise_core.inputs.files.kinds import Kind, kind_of_text
+from arise_core.inputs.files.kinds import Kind, is_saved_comparison, kind_of_text
 from arise_core.inputs.files.memory import from_memory
 from arise_core.inputs.files.sources import XLS_MAGIC, ZIP_MAGIC, Upload, load, to_utf8, unpack
 from arise_core.inputs.files.table import Column, Table, up_and_down
@@ -41,18 +41,23 @@ def open_table(source: Source, sheet: str | None = None) -> Table:
 
 
 def _parse(upload: Upload) -> Content:
+    if is_saved_comparison(upload.data):
+        raise _belongs_elsewhere(upload.name, Kind.SAVED_COMPARISON)
     data = unpack(upload)
     if data.startswith((ZIP_MAGIC, XLS_MAGIC)):
         return Workbook(upload.name, data)
     text = to_utf8(upload.name, data)
-    kind = kind_of_text(upload.name, text)
-    if kind is Kind.GENE_SETS:
-        raise Unusable(
-            f"{upload.name} is {kind.value}, not {Kind.GENES.value}. Give it as the library.", "library"
-        )
-    if kind is not Kind.GENES:
-        raise InputError(f"{upload.name} is {kind.value}, not {Kind.GENES.value}. Open it as that instead.")
+    if (kind := kind_of_text(upload.name, text)) is not Kind.GENES:
+        raise _belongs_elsewhere(upload.name, kind)
     return read_text(upload.name, text)
+
+
+def _belongs_elsewhere(name: str, kind: Kind) -> InputError:
+    mistake = f"{name} is {kind.value}, not {Kind.GENES.value}."
+    if kind is Kind.GENE_SETS:
+        return Unusable(f"{mistake} Give it as the library.", "library")
+    place = "Give it as the priors." if kind is Kind.PRIORS else "Open it on the dashboard's Data page."
+    return InputError(f"{mistake} {place}")
 
 
 # The dashboard reads the same table and background again whenever a threshold moves.

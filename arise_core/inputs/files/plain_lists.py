@@ -9,7 +9,7 @@ from arise_core.genes.excel_dates import symbols_behind_date
 from arise_core.genes.identifiers import gene_index
 from arise_core.inputs.files.directions import direction_in
 from arise_core.inputs.files.layout import is_comment, is_heading, no_rows
-from arise_core.inputs.files.numbers import is_number
+from arise_core.inputs.files.numbers import MISSING, is_number
 from arise_core.inputs.files.sources import MAX_ROWS, SAVE_AS_TABLE, check_shape
 from arise_core.inputs.files.table import DIRECTION, SECTION, Table, make_columns, text_array
 from arise_core.inputs.options import listed
@@ -31,17 +31,37 @@ def is_loose_list(rows: Sequence[Sequence[str]]) -> bool:
         return False
     if len(rows) == 1:
         return True
+    for j in range(min(40, *map(len, rows[:40]))):
+        # A column that repeats itself says something about the genes beside it.
+        if len(labels := [row[j] for row in rows[:40] if row[j]]) > max(5, 3 * len(set(labels))):
+            return False
     return any(
         len(set(gene_index(species).map(cells).genes) - {""}) >= 0.7 * len(set(cells))
         for species in ("human", "mouse")
     )
 
 
-def read_grid(source: str, text: str, rows: int) -> Table:
-    """A loose list. If it is tall, its columns may be lists with no names, so the pooling is reported."""
-    table = read_list(source, text)
+def read_grid(source: str, rows: Sequence[Sequence[str]]) -> Table:
+    """A loose list, or one list in each row, after its name."""
+    rows = [row for row in rows if any(row) and not is_comment(row[0])]
+    names = [row[0] for row in rows]
+    if len(rows) > 1 and _are_names(names[:50], [cell for row in rows[:50] for cell in row[1:20] if cell]):
+        pairs = [(row[0], cell) for row in rows for cell in row[1:] if cell not in MISSING]
+        heading = DIRECTION if all(map(direction_in, names)) and len(names) == 2 else SECTION
+        cells = [text_array([pair[j] for pair in pairs]) for j in (1, 0)]
+        return Table(source, make_columns(["gene", heading], cells), "list", False)
+    table = read_list(source, "\n".join(",".join(row) for row in rows))
     note = "The columns have no names, so they were read as one list. To keep them apart, add a header row."
-    return replace(table, notes=(*table.notes, note)) if rows > 4 and len(table.columns) == 1 else table
+    return replace(table, notes=(*table.notes, note)) if len(rows) > 4 and len(table.columns) == 1 else table
+
+
+def _are_names(firsts: list[str], others: list[str]) -> bool:
+    """Whether the first cells of the rows are no genes, while three or more beside each are."""
+    index = gene_index("human")
+    words = [cell for cell in firsts if not (cell.isdigit() and len(cell) < 3)]
+    if not all(firsts) or len(set(firsts)) < len(firsts) or len(others) < 3 * len(firsts):
+        return False
+    return index.map(words).is_direct.sum() < 0.3 * len(firsts) and index.map(others).is_direct.mean() > 0.6
 
 
 def read_list(source: str, text: str) -> Table:

@@ -134,7 +134,7 @@ def _table(source: str, batches: Iterator[list[list[Any]]]) -> Table:
         return read_text(source, "\n".join(arrays[0].to_pylist()).replace("\r", "\n").encode())
     layout = find_layout(head)
     if not layout.has_header and is_loose_list(head[layout.start :]):
-        return read_grid(source, "\n".join(cell for array in arrays for cell in array.to_pylist()), len(head))
+        return read_grid(source, list(zip(*(array.to_pylist() for array in arrays), strict=True)))
     return assemble(source, layout, [array[layout.start :] for array in arrays], "")
 
 

@@ -84,8 +84,9 @@ def contrast_names(sheet: str | None, meaning: Meaning) -> tuple[list[str], list
 def _without_role(name: str) -> str:
     """ "logFC.KOvsWT" becomes "KOvsWT": the shortest stretch of the name that holds all of its label."""
     label = read_header(name).label.split()
-    found = label and re.search(
-        r"(?<![^\W_])" + r".*?".join(map(re.escape, label)) + r"[+-]?", name, re.IGNORECASE
-    )
-    short = found[0].rstrip("-") if found else name
-    return short if short.count("(") == short.count(")") else name
+    words = r".*?".join(map(re.escape, label))
+    whole_first_word = rf"(?={re.escape(label[0])}(?![^\W_]))" if label else ""
+    for start in (whole_first_word, ""):
+        if words and (found := re.search(rf"(?<![^\W_]){start}{words}\+?", name, re.IGNORECASE)):
+            return found[0] if found[0].count("(") == found[0].count(")") else name
+    return name
