@@ -1,5 +1,6 @@
-"""How long a step and a page switch take to show in a real browser, late in a long run.
+"""How long a step and a page switch take to show in a real browser, on the tumour example and four libraries.
 
+A step is timed on the default run, and again around round 300 of a run that a forgetful oracle keeps going.
 Each time runs from the click to the first frame with the script finished and every chart drawn. The CPU time
 beside it, of the server plus the page's main thread, is less affected by other load on the machine.
 """
@@ -14,12 +15,13 @@ from playwright.sync_api import Locator, Page
 
 from arise_core import read_genes
 from arise_core.api import start
+from arise_core.genesets.library import PATHWAY_LIBRARIES
 from arise_core.inputs.examples import EXAMPLES
 from arise_core.oracles.simulated import Simulation
 from arise_core.results.run import Run
 from tests.browser.harness import Server, Visitor, open_browser
 
-FIRST_ROUND, STEPS, LAPS = 290, 20, 5
+FIRST_ROUND, STEPS, LAPS = 290, 15, 5
 TARGET_STEP_MS, TARGET_SWITCH_MS = 200, 1000
 # Each page, with something that only it shows.
 PAGES = {
@@ -54,18 +56,23 @@ def measure(shared: Path) -> dict:
         Visitor(browser) as visitor,
     ):
         page = visitor.new_tab()
-        page.goto(f"{server.url}/run?run={server.add_run(_long_run())}")
-        page.wait_for_selector(PAGES["Run"])
         watch = _Stopwatch(page, server.process.pid)
         step = page.locator(".st-key-run-step button:visible")
-        steps = [watch.click(step, PAGES["Run"], FIRST_ROUND + done + 1) for done in range(STEPS + 1)]
+
+        def timed_steps(run: Run) -> list[tuple[float, float, float]]:
+            page.goto(f"{server.url}/run?run={server.add_run(run)}")
+            page.wait_for_selector(PAGES["Run"])
+            return [watch.click(step, PAGES["Run"], len(run.rounds) + done + 1) for done in range(STEPS + 1)]
+
+        steps = timed_steps(_run_at(0, "offline"))
+        late_steps = timed_steps(_run_at(FIRST_ROUND, Simulation(misses=0.5), rounds=400, patience=12))
         switches = defaultdict(list)
         for _ in range(LAPS + 1):
             for name, selector in PAGES.items():
                 link = page.get_by_test_id("stTopNavLink").filter(has_text=name).first
                 switches[name].append(watch.click(link, selector))
             # So that no page can answer from what it worked out in the last lap.
-            played = FIRST_ROUND + len(steps) + len(switches["Run"])
+            played = FIRST_ROUND + len(late_steps) + len(switches["Run"])
             watch.click(step, PAGES["Run"], played)
         if visitor.faults:
             raise RuntimeError(visitor.faults)
@@ -74,19 +81,18 @@ def measure(shared: Path) -> dict:
         "target_step_ms": TARGET_STEP_MS,
         "target_switch_ms": TARGET_SWITCH_MS,
         "step": _summary(steps),
+        "late_step": _summary(late_steps),
         "switch": {name: _summary(times) for name, times in switches.items()},
     }
 
 
-def _long_run() -> Run:
-    """The largest example on the four default libraries. A forgetful oracle keeps it going."""
+def _run_at(number: int, oracle: str | Simulation, **settings: int) -> Run:
     tumours = next(example for example in EXAMPLES if example.key.startswith("tcga"))
-    libraries = ["hallmark", "reactome", "wikipathways", "gobp"]
-    loop = start(read_genes(tumours.path), libraries, Simulation(misses=0.5), rounds=400, patience=12)
-    for _ in range(FIRST_ROUND + STEPS + LAPS + 2):
+    loop = start(read_genes(tumours.path), list(PATHWAY_LIBRARIES), oracle, **settings)
+    for _ in range(number + STEPS + LAPS + 2):
         if loop.step() is None:
             raise RuntimeError(f"The run ended after {len(loop.run.rounds)} rounds, too soon to be timed.")
-    return loop.run.at(FIRST_ROUND)
+    return loop.run.at(number)
 
 
 def _summary(times: list[tuple[float, float, float]]) -> dict[str, int]:

@@ -15,7 +15,7 @@ Points = NDArray[np.float64]
 _GRID = 8
 _GAP = 5
 _SWEEPS = 3
-_OVERLAP_COST = 1.0
+_OVERLAP_COST, _BLOCKED_COST = 1.0, 3.0
 # The distances wanted between twins and between strangers, as shares of the canvas's mean side.
 _NEAR, _FAR = 0.16, 0.85
 _BOWS = np.array([0, 0.12, -0.12, 0.24, -0.24, 0.38, -0.38])
@@ -76,7 +76,7 @@ def place(shape: Shape, others: Sequence[Node], related: Points, canvas: Canvas)
     """The best place for one more node. The others stay where they are."""
     xs, ys = _grid(canvas)
     radius, gap, width, height = shape
-    above, half = ys < canvas.height / 2, max(radius, width / 2)
+    above, half = ys < canvas.height / 2, max(radius, width / 2) + _GAP
     tops = np.where(above, ys - gap - height, ys + gap)
     inside = np.outer(
         (tops >= 0) & (tops + height <= canvas.height), (xs >= half) & (xs <= canvas.width - half)
@@ -88,6 +88,11 @@ def place(shape: Shape, others: Sequence[Node], related: Points, canvas: Canvas)
         wanted = _wanted_distances(related, canvas).astype(np.float32)
         distances = np.sqrt(((xs[:, None] - across) ** 2) + ((ys[:, None] - down) ** 2)[:, None])
         cost = cost + (distances - wanted) ** 2 @ (wanted**-2)
+        # A line between twins should not have to pass under the label of either.
+        for twin in (node for node, closeness in zip(others, related, strict=True) if closeness == 1):
+            is_lower = ys > twin.y
+            blocked = (is_lower == above) | (is_lower != twin.label_above)
+            cost += _BLOCKED_COST * (blocked[:, None] & (abs(xs - twin.x) < 2 * abs(ys - twin.y)[:, None]))
         boxes = _boxes(others)
         for left, top, right, bottom in (
             (xs - width / 2, tops, xs + width / 2, tops + height),

@@ -21,6 +21,7 @@ from arise_core.results.run import Run
 WIDE, NARROW = Canvas(490, 518), Canvas(330, 660)
 _ONE_RING, MOST_DOTS = 13, 31
 _MOST_SELECTED, _CROWDED_LABELS, _ROOMY_LABELS, _NAMED_EACH = 18, 14, 11, 3
+_NEWCOMERS_DOTS = 5
 _LETTERS, _LINES = 23, 3
 _LETTER_WIDTH, _LINE_HEIGHT = 5.4, 15
 _BARE_RADIUS, _FIRST_RING, _RING_STEP, _DOT_SPACING, _DOT_MARGIN = 12, 17, 7, 8, 4
@@ -123,40 +124,48 @@ def _homes(run: Run, pathways: list[int], hubs: list[int]) -> dict[int, int]:
 
 
 def _labelled(run: Run, start: _Start, canvas: Canvas) -> dict[int, Node]:
-    """A pathway that is selected, asked about or called gets a label, if need be that of the longest idle."""
-    index, nodes = run.study.family.index, start.nodes
+    """A pathway that is asked about or called gets a label. With no room, one that matters less gives way."""
+    index, strength, nodes = run.study.family.index, run.study.evidence.p, start.nodes
     last_seen, called, selected = dict.fromkeys(nodes, 0), set(), set(start.selected)
     newcomers: tuple[int, ...] = ()
+
+    def claim(pathway: int) -> tuple[int, float]:
+        return (2, -strength[pathway]) if pathway in called else (pathway in selected, last_seen[pathway])
+
     for played in run.rounds:
-        calls = [index[change.pathway] for change in played.changes if change.status == "enriched"]
-        chosen = [index[each.pathway] for each in played.selection or ()]
-        needed = (
-            [p for p in chosen if p not in selected] + calls + ([index[played.arm]] if played.arm else [])
-        )
-        selected = set(chosen) or selected
-        called.update(calls)
+        if played.selection is not None:
+            selected = {index[chosen.pathway] for chosen in played.selection}
+        needed = [index[played.arm]] if played.arm else []
+        for change in played.changes:
+            if change.status == "enriched":
+                called.add(index[change.pathway])
+                needed.append(index[change.pathway])
+            else:
+                called.discard(index[change.pathway])
         last_seen |= dict.fromkeys(needed, played.number)
         for pathway in needed:
-            if pathway not in nodes:
-                newcomers += (pathway,)
-                if newcomers not in start.later:
-                    idle = sorted(nodes, key=lambda p: (p in called or p in selected, last_seen[p]))
-                    spare = [p for p in idle if p not in needed]
-                    start.later[newcomers] = _admit(run, pathway, nodes, spare, canvas)
-                nodes = start.later[newcomers]
+            if pathway in nodes:
+                continue
+            newcomers += (pathway,)
+            if newcomers not in start.later:
+                spare = sorted((other for other in nodes if other not in needed), key=claim)
+                start.later[newcomers] = _admit(run, pathway, nodes, spare, canvas)
+            nodes = start.later[newcomers]
     return nodes
 
 
 def _admit(
     run: Run, newcomer: int, nodes: dict[int, Node], spare: list[int], canvas: Canvas
 ) -> dict[int, Node]:
+    """More and more of `spare` may be displaced, until the newcomer fits."""
     related = dict(zip(nodes, _related(run, [newcomer, *nodes])[0, 1:], strict=True))
-    shape, kept = _shape(run.study, newcomer, 1), dict(nodes)
-    while True:
-        node = place(shape, list(kept.values()), np.array([related[p] for p in kept]), canvas)
-        if not spare or not overlaps(node, list(kept.values())):
-            return kept | {newcomer: node}
-        del kept[spare.pop(0)]
+    shape = _shape(run.study, newcomer, _NEWCOMERS_DOTS)
+    for count in range(0, len(spare) + 2, 2):
+        firm = {pathway: node for pathway, node in nodes.items() if pathway not in spare[:count]}
+        new = place(shape, list(firm.values()), np.array([related[pathway] for pathway in firm]), canvas)
+        if not overlaps(new, list(firm.values())):
+            break
+    return {p: node for p, node in nodes.items() if p in firm or not overlaps(new, [node])} | {newcomer: new}
 
 
 def _related(run: Run, pathways: list[int]) -> Points:

@@ -115,6 +115,8 @@ def _link_traces(run: Run, shown: Scene, dark: bool) -> list[Spec]:
         # A call and the pathways that it covers are joined already.
         if link.just_seen or covers.get(link.source, link.source) != covers.get(link.target, link.target)
     }
+    # In a crowded graph, links in pieces would be noise.
+    links = {link: points for link, points in links.items() if link.learned or not np.isnan(points).any()}
     hovers = [
         f"With <b>{label(names[link.source], 50)}</b> present,<br>"
         f"<b>{label(names[link.target], 50)}</b> is too:<br>"
@@ -194,6 +196,7 @@ def _node_traces(run: Run, shown: Scene, dark: bool) -> list[Spec]:
         "textangle": 0,
         "textfont": {"size": 11.5, "color": [colours.muted if small else colours.text for small in minor]},
         "constraintext": "none",
+        "cliponaxis": False,
     }
     ring = {"symbol": "circle-open", "size": 25, "color": colours.text, "line": {"width": 2}}
     return [

@@ -64,7 +64,7 @@ def intervals_chart(run: Run, dark: bool = False, *, narrow: bool = False) -> Sp
         "marker": {"symbol": "line-ns", "size": 13, "line": {"width": 2.5, "color": colours.text}},
     }
     arm = run.rounds[-1].arm if run.rounds else None
-    letters, lines = (26, 3) if narrow else (34, 2)
+    letters, lines = (23, 3) if narrow else (30, 2)
     names = [label(family.names[pathway], letters, lines) for pathway in shown]
     # Each name lies in an unseen bar, which makes all of it a link.
     labels = {
@@ -95,7 +95,7 @@ def intervals_chart(run: Run, dark: bool = False, *, narrow: bool = False) -> Sp
         dark,
         xaxis={
             "type": "log",
-            "domain": [0.46, 1],
+            "domain": [0.53, 1],
             "range": [first_power, 0],
             "tickvals": [10.0**power for power in powers],
             "ticktext": [percent(10.0**power) for power in powers],
@@ -105,7 +105,7 @@ def intervals_chart(run: Run, dark: bool = False, *, narrow: bool = False) -> Sp
             "automargin": False,
             "visible": bool(shown),
         },
-        xaxis2={"domain": [0, 0.445], "range": [0, 1], "visible": False, "fixedrange": True},
+        xaxis2={"domain": [0, 0.515], "range": [0, 1], "visible": False, "fixedrange": True},
         yaxis={"range": [max(len(rows), _FEWEST_ROWS) - 0.5, -0.5], "visible": False, "fixedrange": True},
         barmode="overlay",
         shapes=[

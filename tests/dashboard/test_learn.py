@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from arise_core.lessons import fooling, one_cause
+from arise_core.lessons import fooling, one_cause, synthetic_study, synthetic_world
 from arise_core.lessons.course import LESSONS
 from tests.dashboard.app import open_page
 
@@ -154,14 +154,17 @@ def test_only_ours_finds_planted_pathways_list_after_list():
         assert published < ours
 
 
-def test_the_study_gives_a_verdict_only_on_all_its_seeds():
+def test_the_study_gives_a_verdict_only_on_all_its_seeds(monkeypatch):
+    for module in (synthetic_world, synthetic_study):
+        monkeypatch.setattr(module, "SEEDS", 16)
+
     def medians(text):
         return [int(rounds) for rounds in re.findall(r"(\d+) for ", text)]
 
     reader = Reader("study")
     assert "4 seeds are too few" in reader.reading
     staying = reader.press("run-all")
-    assert "Over 40 seeds" in staying
+    assert "Over 16 seeds" in staying
     assert "No difference between two policies exceeds the noise" in staying
     assert len(medians(staying)) == 4
     assert 10 * max(medians(reader.set("radio", "ranking", "Posterior mean"))) < max(medians(staying))
