@@ -208,6 +208,8 @@ class StandInServer:
         for answerer in self.answerers:
             if (content := answerer(request)) is not None:
                 return content
+        if "shown" in request.question:
+            return {"themes": []}
         write = list if '"genes":["symbol"]' in request.system else " ".join
         if "pathway" in request.question:
             genes = self.sets.get(request.question["pathway"], [])

@@ -65,6 +65,7 @@ def open_model(
     from arise_core.oracles.language.cache import can_write
     from arise_core.oracles.language.config import PROVIDERS, make_model_config
     from arise_core.oracles.language.oracle import LanguageOracle
+    from arise_core.oracles.protocol import Usage
     from arise_core.paths import home
 
     folder = home() / "answers"
@@ -77,16 +78,20 @@ def open_model(
     fields = (saved.study.oracle_settings if saved else {}) | flags | {"provider": provider}
     return LanguageOracle(
         make_model_config(**fields),
-        spent=saved.usage if saved else None,
+        spent=saved.usage if saved else Usage() if "run_id" in flags else None,
         secrets={PROVIDERS[provider].address_variable: flags.get("base_url")},
         cache_folder=folder,
     )
 
 
 def describe_model_runs(oracle: "LanguageOracle", runs: "Sequence[Run]") -> list[str]:
-    from arise_core.oracles.language.estimate import estimate_runs
+    from arise_core.oracles.language.estimate import estimate
+    from arise_core.results.workload import workload
 
-    return [oracle.disclosure, estimate_runs(oracle.config, runs).message]
+    return [
+        oracle.disclosure,
+        estimate(oracle.config, (kind for run in runs for kind in workload(run))).message,
+    ]
 
 
 def check_model(oracle: "LanguageOracle") -> None:

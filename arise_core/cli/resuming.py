@@ -55,6 +55,6 @@ def _with_round_limit(run: "Run", rounds: int) -> "Run":
             tell(f"Note: the run has used its {limit} rounds. To go on, give a larger --rounds.")
         return run
     if run.finished:
-        return with_more_rounds(run, rounds - len(run.rounds))
+        return with_more_rounds(run, rounds - max(run.tally.rounds_in.values()))
     settings = run.study.settings.model_copy(update={"rounds": rounds})
     return dataclasses.replace(run, study=dataclasses.replace(run.study, settings=settings))

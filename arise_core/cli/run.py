@@ -1,11 +1,13 @@
 """`arise run`: analyse a file, and write the results, the record and the report."""
 
+import dataclasses
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from arise_core.cli import run_folder
+from arise_core.cli.extras import Extras, extras_options
 from arise_core.cli.input_options import input_options
 from arise_core.cli.model_options import check_model, describe_model_runs, model_options, open_model
 from arise_core.cli.outputs import require_writable
@@ -13,11 +15,13 @@ from arise_core.cli.playing import play, stop_on_signals
 from arise_core.cli.resuming import resumed
 from arise_core.cli.run_options import FILE, MODELS, chosen_libraries, require_model, run_options, split_flags
 from arise_core.cli.terminal import print_summary, tell
+from arise_core.cli.themes import check_themes, themes_options
 from arise_core.errors import OracleError, Stopped
 
 if TYPE_CHECKING:
     from arise_core.inputs import GeneList
     from arise_core.oracles.language.oracle import LanguageOracle
+    from arise_core.results.run import Run
     from arise_core.stepping import Loop
 
 
@@ -26,6 +30,8 @@ if TYPE_CHECKING:
 @click.option("--out", type=FILE, required=True, metavar="DIR", help="The folder to write to.")
 @run_options
 @click.option("--resume", is_flag=True, help="Go on with the run in DIR. FILE is not needed.")
+@themes_options
+@extras_options
 @input_options
 @model_options
 def run(
@@ -37,6 +43,9 @@ def run(
     oracle: str | None,
     resume: bool,
     estimate: bool,
+    themes: bool,
+    experiment: str,
+    extras: Extras,
     inputs: dict[str, Any],
     **flags: Any,
 ) -> None:
@@ -46,22 +55,25 @@ def run(
     settings, model_flags = split_flags(flags)
     if resume:
         loop, model = resumed(out, oracle, settings, model_flags)
+        if themes and not loop.study.themes:
+            raise click.UsageError("The saved run has no themes. Start a new run, or use `arise themes DIR`.")
     elif file is None:
         raise click.UsageError("Give the FILE to analyse, or --resume.")
     else:
         require_model(oracle, model_flags)
-        if not (sets := chosen_libraries(libraries)) and not hypotheses:
-            raise click.UsageError("--library none needs at least one --hypothesis.")
+        check_themes(themes, experiment, oracle in MODELS)
+        if not (sets := chosen_libraries(libraries)) and not hypotheses and not themes:
+            raise click.UsageError("--library none needs --themes, or at least one --hypothesis.")
         genes = _read(file, sets, inputs)
         model = open_model(oracle, model_flags, out) if oracle in MODELS else None
-        from arise_core.genesets.library import resolve_library
-
-        library = resolve_library(sets, as_written=genes.species == "other") if sets else None
         loop = start(
             genes,
-            library,
+            sets,
             model or oracle or "offline",
+            themes=themes,
+            experiment=experiment,
             hypotheses=hypotheses,
+            regulators=extras.network,
             priors=priors or "default",
             **settings,
         )
@@ -72,12 +84,15 @@ def run(
     if estimate:
         tell("Nothing was sent." if model else "This oracle sends nothing and costs nothing.")
         return
-    require_writable(out, run_folder.NAMES, [file, inputs.get("background"), priors, *libraries])
+    sources = [file, inputs.get("background"), priors, extras.network, *libraries]
+    require_writable(out, [*run_folder.NAMES, *[run_folder.THEMES] * bool(loop.study.themes)], sources)
+    extras.check(out, sources)
     if model and not loop.finished:
         check_model(model)
         # From here on a kill leaves a run that knows its account.
-        run_folder.save_progress(loop.run, out)
+        run_folder.save_progress(_billed(loop, model), out)
     _play_and_write(loop, model, out)
+    extras.write(loop.run, out)
 
 
 def _read(file: Path, libraries: list[str], inputs: dict[str, Any]) -> "GeneList":
@@ -85,12 +100,17 @@ def _read(file: Path, libraries: list[str], inputs: dict[str, Any]) -> "GeneList
     from arise_core.inputs import read_genes
 
     own = [name for name in libraries if name.lower() not in LIBRARIES and Path(name).expanduser().exists()]
-    genes = read_genes(file, library=own[0] if own else None, **inputs)
+    genes = read_genes(file, library=own[0] if own and own == libraries else None, **inputs)
     tell(
         f"{genes.source}: {len(genes.genes):,} of {len(genes.table):,} genes chosen ({genes.selection}).",
         *(f"Note: {note}" for note in genes.notes),
     )
     return genes
+
+
+def _billed(loop: "Loop", model: "LanguageOracle | None") -> "Run":
+    """The bill moves between steps too: by the connection test, and by requests that were hung up on."""
+    return dataclasses.replace(loop.run, bill=model.bill) if model else loop.run
 
 
 def _play_and_write(loop: "Loop", model: "LanguageOracle | None", out: Path) -> None:
@@ -102,7 +122,7 @@ def _play_and_write(loop: "Loop", model: "LanguageOracle | None", out: Path) -> 
         except (OracleError, Stopped):
             if model:
                 tell(f"Used so far: {describe_bill(model.bill, model.config)}.")
-            run_folder.write_run(loop.run, out)
+            run_folder.write_run(_billed(loop, model), out)
             tell(f"Saved {len(loop.run.rounds)} rounds, unfinished. To go on, add --resume to the command.")
             raise
         run = loop.run

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 _RESULTS, _RECORD, _REPORT = "results.tsv", "run.json", "report.html"
 # Takes the place of the record while a run plays beside earlier outputs, which must go on agreeing.
 _IN_PROGRESS = "run.in-progress.json"
+THEMES = "themes.gmt"
 NAMES = (_RESULTS, _RECORD, _REPORT, _IN_PROGRESS)
 
 
@@ -38,16 +39,20 @@ def write_run(run: "Run", out: Path) -> None:
     from arise_core.documents import remove_drafts
     from arise_core.exports.report import report_html
     from arise_core.exports.tables import results_tsv
+    from arise_core.exports.themes import themes_gmt
     from arise_core.storage.runs import dump_run
 
+    gmt = themes_gmt(run)
     try:
         files = {_RESULTS: results_tsv(run), _RECORD: dump_run(run), _REPORT: report_html(run).encode()}
-        write_outputs(out, files)
+        write_outputs(out, files | ({THEMES: gmt} if gmt else {}))
     except InputError:
         if run.study.oracle.is_language_model:
             with suppress(InputError):
                 save_progress(run, out)
                 tell("The rounds are saved. Once there is room, add --resume to the command.")
         raise
+    if not gmt and (out / THEMES).exists():
+        tell(f"Note: {out / THEMES} is older than this run.")
     (out / _IN_PROGRESS).unlink(missing_ok=True)
     remove_drafts(out / _IN_PROGRESS)

@@ -4,6 +4,8 @@ import math
 import os
 from dataclasses import dataclass
 
+from arise_core.documents import MOST_MEMORY
+
 SHARED_VARIABLE = "ARISE_SHARED"
 MB = 1 << 20
 
@@ -13,6 +15,8 @@ class Limits:
     # The reader's own limit on a file.
     upload_bytes: int = 200 * MB
     held_upload_bytes: int = 1000 * MB
+    # What opening an uploaded run may take.
+    document_memory: int = MOST_MEMORY
     runs_in_memory: int = 8
     # A run that no tab has looked at for this long leaves memory. It reopens from disk.
     idle_seconds: float = 3600
@@ -34,6 +38,7 @@ PERSONAL = Limits()
 CLASSROOM = Limits(
     upload_bytes=25 * MB,
     held_upload_bytes=200 * MB,
+    document_memory=400 * MB,
     runs_in_memory=40,
     idle_seconds=900,
     unwatched_seconds=300,

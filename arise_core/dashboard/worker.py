@@ -1,6 +1,7 @@
 """Plays a run off the page's thread and saves each round. It makes no Streamlit call."""
 
 import logging
+import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,18 +9,24 @@ from dataclasses import replace
 from threading import Event, Lock, RLock, Thread
 from typing import TYPE_CHECKING, Any, Literal
 
+from pydantic import ValidationError
+
 from arise_core.dashboard.limits import limits
-from arise_core.errors import AriseError, OracleError, Stopped
-from arise_core.oracles.language.config import PROVIDERS
+from arise_core.errors import AriseError, Stopped
+from arise_core.oracles.language.account import Account, open_account
+from arise_core.oracles.language.config import PROVIDERS, ModelConfig
 from arise_core.storage.store import RunLog, RunStore, SaveError
 
 if TYPE_CHECKING:
+    from arise_core.enrichment.regulator_result import Regulators
     from arise_core.oracles.protocol import Oracle
     from arise_core.results.run import Run
     from arise_core.stepping import Loop
 
 State = Literal["playing", "paused", "finished"]
 DEFAULT_DELAY = 0.25
+# A message names a setting in words, and then its flag for the command line.
+_FLAG = re.compile(r" \(--[a-z-]+\)")
 _NOT_CONNECTED = "This run uses a language model. Check the connection and the budget, then resume."
 
 
@@ -46,6 +53,8 @@ class Worker:
         self._held: tuple[Run, RunLog] | None = (run, log)
         self._loop, self._store, self._admit = loop, store, admit
         self.oracle: Oracle | None = loop.oracle if loop else None
+        # Held so that its journal is read once.
+        self._account: Account | None = None
         self._delay = DEFAULT_DELAY
         self._playing = self._hurrying = self._closed = False
         self._steps = 0
@@ -61,6 +70,7 @@ class Worker:
     def run(self) -> "Run":
         """The latest run. Reading it shows that a tab is still watching."""
         self.seen = time.monotonic()
+        self._update_bill()
         return self._run
 
     @property
@@ -117,17 +127,27 @@ class Worker:
             self.oracle, self._loop, self.message = oracle, None, None
         self.save()
 
+    def reopen(self, edit: Callable[["Run"], "Run"]) -> None:
+        """Put an edited run in place of this one, and save it. A run that was playing goes on."""
+        was_playing, hurrying = self.state == "playing", self._hurrying
+        self.pause()
+        self.wait()
+        with self._lock:
+            self._held, self._loop = (edit(self._run), self._record[1]), None
+            self.message = _NOT_CONNECTED if self.needs_oracle else self.message
+        self.save()
+        if was_playing:
+            self._start(playing=True, hurrying=hurrying)
+
+    def set_regulators(self, found: "Regulators") -> None:
+        self.reopen(lambda run: run.with_regulators(found))
+
     def allow_more(self, rounds: int) -> None:
         """Reopen a run that ended at its limit of rounds. It is then paused."""
         from arise_core.api import with_more_rounds
 
-        if self._run.stop_reason != "budget":
-            return
-        self.wait()
-        with self._lock:
-            self._held = with_more_rounds(self._run, rounds), self._record[1]
-            self.message = _NOT_CONNECTED if self.needs_oracle else None
-        self.save()
+        if self._run.stop_reason == "budget":
+            self.reopen(lambda run: with_more_rounds(run, rounds))
 
     def prepare(self) -> None:
         """Rebuild a reopened run's loop in the background, ahead of its next round. No oracle is asked."""
@@ -149,7 +169,7 @@ class Worker:
         """Forget the run and any key, unless it is playing. An open tab may hold a worker for days."""
         with self._lock:
             if not self.active:
-                self._held = self._loop = self.oracle = None
+                self._held = self._loop = self.oracle = self._account = None
 
     def close(self) -> None:
         """Stop for good, and write nothing more."""
@@ -168,6 +188,22 @@ class Worker:
     @property
     def _run(self) -> "Run":
         return self._record[0]
+
+    def _update_bill(self) -> None:
+        """Replies still land after a pause, and a kill leaves the saved run behind its account."""
+        if self.active or self._run.study.oracle.name not in PROVIDERS or self._run.finished:
+            return
+        # An uploaded run's settings may be damaged. The page that resumes it says so.
+        with self._saving, suppress(ValidationError):
+            run, log = self._record
+            config = ModelConfig(**run.study.oracle_settings)
+            if config.run_id and not self.active:
+                self._account = open_account(
+                    self._store.folder.parent / "answers", config.run_id, config.part, run.usage
+                )
+                if (bill := self._account.bill(config.part)) != run.usage:
+                    self._held = replace(run, bill=bill), log
+                    self.save()
 
     def _start(self, *, playing: bool, hurrying: bool = False) -> None:
         self.seen = time.monotonic()
@@ -195,7 +231,7 @@ class Worker:
             except Stopped:
                 pass
             except AriseError as error:
-                self.pause(str(error))
+                self.pause(_FLAG.sub("", str(error)))
             except Exception as error:
                 logging.getLogger(__name__).exception("A round failed")
                 self.pause(
@@ -213,7 +249,10 @@ class Worker:
         with self._lock:
             if self._run.finished:
                 self._playing, self._steps = False, 0
-                self._loop = self.oracle = self.message = None
+                self._loop = self.message = None
+                # With more rounds allowed, the same key must go on paying.
+                if self._run.stop_reason != "budget":
+                    self.oracle = None
             self.busy = self._playing or self._steps > 0
             if not self.busy:
                 self._thread = None
@@ -237,20 +276,16 @@ class Worker:
     def _play_round(self) -> None:
         from arise_core.api import resume
 
-        loop = self._loop or resume(self._run, self.oracle)
-        # A round that breaks halfway may leave the loop half updated. The record then rebuilds it.
-        self._loop = None
+        loop = self._loop = self._loop or resume(self._run, self.oracle)
         try:
             loop.step(self._stop)
-        except (OracleError, Stopped):
-            self._loop = loop
-            raise
-        self._loop = loop
-        with self._saving:
-            if not self._closed:
-                # Saved before it is shown, so that no round on screen can be lost.
-                self._save(loop.run)
-                self._held = loop.run, self._record[1]
+        finally:
+            with self._saving:
+                # A pause may have moved the bill, or added the themes.
+                if not self._closed and loop.run is not self._run:
+                    # Saved before it is shown, so that no round on screen can be lost.
+                    self._save(loop.run)
+                    self._held = loop.run, self._record[1]
 
     def _save(self, run: "Run") -> None:
         try:

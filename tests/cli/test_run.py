@@ -1,4 +1,5 @@
 import errno
+import os
 import signal
 import subprocess
 import sys
@@ -169,6 +170,15 @@ def test_a_failed_write_leaves_the_earlier_outputs_as_they_were(folder, monkeypa
     assert contents(folder / "out") == earlier
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_names_that_are_not_utf_8(folder):
+    odd = os.fsdecode(b"caf\xe9")
+    (folder / "genes.txt").rename(f"{odd}.txt")
+    (folder / f"{odd}.gmt").write_text("\t".join(["mine", "na", *planted_genes()[:40]]))
+    done = arise("--library", f"{odd}.gmt", "--conditions", odd, "b", file=f"{odd}.txt", out=odd)
+    assert done.exit_code == 0 and load_run(f"{odd}/run.json").study.genes.source.startswith("caf")
+
+
 def test_with_a_read_only_home_the_answers_are_kept_with_the_outputs(server, folder, monkeypatch):
     monkeypatch.setenv("ARISE_HOME", str(folder / "genes.txt"))
     flags = [*model_flags(server), "--rounds", "2"]
@@ -199,9 +209,9 @@ def test_a_server_that_only_fails_ends_in_status_1_after_few_requests(server, fa
 
 
 def test_a_budget_pause_resumes_and_a_saved_address_gets_no_key(server):
-    done = arise(*model_flags(server), "--token-budget", "15000")
+    done = arise(*model_flags(server), "--token-budget", "6000")
     assert done.exit_code == 1 and "budget" in done.stderr and "--resume" in done.stderr
-    assert not load_run("out/run.json").finished and 0 < server.tokens <= 15_000
+    assert not load_run("out/run.json").finished and 0 < server.tokens <= 6000
 
     assert arise("--resume", "--seed", "1", file=None).exit_code == 2
     done = arise("--resume", "--token-budget", "90000", file=None)
@@ -211,7 +221,7 @@ def test_a_budget_pause_resumes_and_a_saved_address_gets_no_key(server):
     assert arise(*model_flags(server), "--resume", "--rounds", "400").exit_code == 0
     assert called() == PLANTED
     run = load_run("out/run.json")
-    assert run.study.settings.rounds == 400
+    assert (run.usage.tokens, run.study.settings.rounds) == (server.tokens, 400)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")

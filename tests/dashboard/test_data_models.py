@@ -3,6 +3,7 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from arise_core.dashboard.run import connection
 from arise_core.dashboard.workspace import Workspace
 from arise_core.paths import home
 from arise_core.storage.runs import dump_run
@@ -48,10 +49,12 @@ def resume_page(run_id, visitor=None):
         import streamlit as st
 
         from arise_core.dashboard import session
-        from arise_core.dashboard.data.oracle_panel import resume_panel
+        from arise_core.dashboard.run.connection import resume_panel, with_changed_settings
 
         st.session_state["session.visitor"] = visitor
-        resume_panel(session.workspace().open(run_id))
+        worker = session.workspace().open(run_id)
+        resume_panel(worker)
+        st.button("Play", on_click=with_changed_settings, args=(worker, worker.play))
 
     app = AppTest.from_function(script, args=(run_id, visitor), default_timeout=60)
     app.secrets["TESTING"] = "yes"
@@ -89,7 +92,7 @@ def test_hypotheses_alone_pause_at_the_budget_and_resume_with_the_key_never_save
     assert finish(worker).usage.tokens <= 1000 and "budget" in worker.message
 
     panel = resume_page(worker.id)
-    panel.number_input(key=f"resume.{worker.id}.token_budget").set_value(400_000)
+    panel.number_input(key=f"resume.{worker.id}.openai.token_budget").set_value(400_000)
     assert KEY not in sent_to_browser(button(panel, "Resume").click().run())
     results = finish(worker).results
     assert results.loc[results["status"] == "enriched", "pathway"].tolist() == ["low oxygen"]
@@ -97,6 +100,95 @@ def test_hypotheses_alone_pause_at_the_budget_and_resume_with_the_key_never_save
     assert saved.finished and saved.study.oracle_settings["token_budget"] == 400_000
     assert KEY.encode() not in dump_run(saved)
     assert not any(KEY.encode() in path.read_bytes() for path in home().rglob("*") if path.is_file())
+
+
+def typed_key_run(model, *, always=None, rounds=300, **fields):
+    """A run on a typed key, played until it stops."""
+    config = model.config(base_url=None, uses_typed_key=True, **fields)
+    worker = Workspace().add(planted_loop(config, rounds=rounds, batch_size=2).run)
+    panel = resume_page(worker.id)
+    panel.text_input(key=f"resume.{worker.id}.openai.key").set_value(KEY)
+    model.always = always
+    button(panel, "Resume").click().run()
+    return worker
+
+
+def test_play_takes_a_budget_that_was_just_raised_and_the_pause_shows_the_bill(model):
+    worker = typed_key_run(model, token_budget=7000)
+    assert finish(worker).usage.tokens == model.tokens > 0 and "budget" in worker.message
+    panel = resume_page(worker.id)
+    assert f"{model.tokens:,} tokens" in said(panel)
+
+    budget = f"resume.{worker.id}.openai.token_budget"
+    panel.number_input(key=budget).set_value(0)
+    assert "above 0" in button(panel, "Play").click().run().error[0].value and worker.state == "paused"
+    panel.number_input(key=budget).set_value(90_000)
+    button(panel, "Play").click().run()
+    assert finish(worker).finished
+
+
+def test_more_rounds_are_paid_by_the_typed_key_and_by_the_servers_only_on_request(model, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "the-servers-key")
+    worker = typed_key_run(model, rounds=1)
+    finish(worker)
+    worker.allow_more(1)
+    assert len(finish(worker).rounds) == 2
+
+    worker.release()
+    worker.allow_more(1)
+    panel = button(resume_page(worker.id), "Resume").click().run()
+    assert "Enter it again" in panel.error[0].value and "the-servers-key" not in str(model.requests)
+    panel.checkbox[0].check()
+    button(panel, "Resume").click().run()
+    finish(worker)
+    assert "the-servers-key" in str(model.requests[-1].headers)
+
+
+def test_more_thinking_tokens_can_be_given_where_they_are_advised(model):
+    worker = typed_key_run(model, always=lambda r: "truncation" if r.max_tokens < 5000 else None, rounds=2)
+    finish(worker)
+    assert "more thinking tokens." in worker.message
+    panel = resume_page(worker.id)
+    panel.number_input(key=f"resume.{worker.id}.openai.thinking_tokens").set_value(5000)
+    button(panel, "Resume").click().run()
+    assert finish(worker).finished
+
+
+def test_another_model_starts_a_new_run_and_the_old_one_stays(model):
+    model.models = (MODEL, "other")
+    worker = typed_key_run(model, rounds=2)
+    finish(worker)
+    model.always = lambda request: "refusal" if request.body["model"] == MODEL else None
+    worker.allow_more(2)
+    assert finish(worker).rounds and "another model" in worker.message
+    panel = resume_page(worker.id)
+    panel.text_input(key=f"resume.{worker.id}.openai.model").set_value("other").run()
+    button(panel, "Start again").click().run()
+    [new] = (Workspace().open(s.id) for s in Workspace().store.summaries() if s.id != worker.id)
+    assert len(finish(new).rounds) == 4 and "other" in new.run.study.oracle.label
+    assert MODEL in worker.run.study.oracle.label and not worker.run.finished
+
+
+@pytest.mark.parametrize("remedy", ["Retry now", "Change the connection"])
+def test_a_silent_model_is_named_and_can_be_hung_up_on(model, monkeypatch, remedy):
+    monkeypatch.setattr(connection, "SILENT_SECONDS", 0.001)
+    worker = typed_key_run(model, always="hang", rounds=1)
+    model.wait_for_requests(1)
+    model.always, panel = None, resume_page(worker.id)
+    assert "has been silent for" in said(panel)
+    button(panel, remedy).click().run()
+    if remedy != "Retry now":
+        button(panel, "Resume").click().run()
+    run = finish(worker)
+    assert run.finished and run.usage.unconfirmed_tokens > 0
+
+
+def test_a_reopened_run_shows_what_was_billed_after_it_was_last_saved(model):
+    loop = planted_loop(model.config(), api_key=KEY)
+    worker = Workspace().add(loop.run)
+    loop.step()
+    worker.release()
+    assert worker.run.usage.tokens == model.tokens > 0
 
 
 @pytest.mark.parametrize("place", ["environment", "secrets"])
@@ -111,7 +203,7 @@ def test_the_servers_key_reaches_neither_the_browser_nor_a_typed_address(
     button(choose(app, "local"), "Test the connection").click().run()
     assert app.success and "Using the server" in sent_to_browser(app) and KEY not in sent_to_browser(app)
 
-    app.text_input(key="oracle.local.address").set_value(elsewhere.config("local").base_url).run()
+    app.text_input(key="oracle.local.base_url").set_value(elsewhere.config("local").base_url).run()
     button(app, "Test the connection").click().run()
     assert elsewhere.requests and KEY not in str(elsewhere.requests)
 

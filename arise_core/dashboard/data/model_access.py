@@ -36,7 +36,10 @@ def has_server_key(config: ModelConfig) -> bool:
 def allowed_config(provider: str, fields: dict[str, Any], typed_key: str) -> ModelConfig:
     """The settings, typed or from an uploaded run, cut to what this server allows."""
     config = make_model_config(provider, **fields | ({"base_url": None} if is_shared() else {}))
-    allowed: dict[str, Any] = {"concurrency": min(config.concurrency, limits().requests_at_once)}
+    allowed: dict[str, Any] = {
+        "concurrency": min(config.concurrency, limits().requests_at_once),
+        "uses_typed_key": bool(typed_key),
+    }
     if (most := limits().tokens_on_server_key) and not typed_key and has_server_key(config):
         allowed["token_budget"] = min(config.token_budget or most, most)
     return config.model_copy(update=allowed)

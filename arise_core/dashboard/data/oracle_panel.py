@@ -1,18 +1,19 @@
-"""Who answers the questions: chosen before a run, and reconnected when a paused run needs it."""
+"""Who answers the questions, chosen before a run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import streamlit as st
 
+from arise_core.dashboard.data.estimate import show_estimate
 from arise_core.dashboard.data.form import lasting_choice
 from arise_core.dashboard.data.model_access import VisitorOracle
 from arise_core.dashboard.data.model_panel import ModelChoice, connection_test, model_controls
-from arise_core.dashboard.text import plain, show_error
-from arise_core.dashboard.worker import Worker
-from arise_core.errors import AriseError, InputError
+from arise_core.dashboard.run.connection import resume_panel  # noqa: F401
+from arise_core.errors import InputError
 from arise_core.genesets.library import Library
+from arise_core.inputs import GeneList
 from arise_core.oracles.language.config import PROVIDERS, make_model_config
-from arise_core.oracles.language.estimate import estimate_run
 from arise_core.oracles.protocol import Oracle
 from arise_core.oracles.simulated import Simulation
 from arise_core.settings import Settings
@@ -38,17 +39,20 @@ _FAULTS = {
 
 
 def oracle_panel(
-    library: Library | None, settings: Settings | None
+    library: Library | None, settings: Settings | None, lists: Iterable[GeneList] = (), **themes: Any
 ) -> Callable[[], Oracle | Simulation | str]:
-    """Gives what makes the oracle when the run starts. Raises `AriseError` while something is missing."""
+    """Gives what makes the oracle when the run starts. Raises `AriseError` while something is missing.
+
+    The estimate is for one run on each of `lists`. `themes` are keywords of `start`.
+    """
     st.subheader("Oracle", help="The oracle is asked which pathways a handful of your genes point to.")
     name = lasting_choice("Oracle", _TITLES, key="oracle.name", label_visibility="collapsed")
     st.caption(_ABOUT.get(name, "Can know genes that the library lacks, and test pathways by name alone."))
     if name in PROVIDERS:
         choice = model_controls(make_model_config(name), key=f"oracle.{name}")
         choice.show_disclosure()
-        if library and settings:
-            _estimate(choice, library, settings)
+        if settings and (library or themes):
+            show_estimate(choice, lists, library, settings.model_dump() | themes)
         choice.require_key()
         connection_test(choice)
         return lambda: _tested_oracle(choice)
@@ -58,45 +62,10 @@ def oracle_panel(
     return lambda: source
 
 
-def resume_panel(worker: Worker) -> None:
-    """Ask for what a paused language-model run needs. Draws nothing for any other run."""
-    run = worker.run
-    if run.study.oracle.name not in PROVIDERS or worker.state != "paused":
-        return
-    with st.expander("Connection and budget", icon=":material/key:", expanded=bool(worker.message)):
-        try:
-            former = worker.oracle if isinstance(worker.oracle, VisitorOracle) else None
-            fields = {name: v for name, v in run.study.oracle_settings.items() if name != "provider"}
-            choice = model_controls(
-                make_model_config(run.study.oracle.name, **fields),
-                key=f"resume.{worker.id}",
-                former_key=former.typed_key if former else "",
-                # The base rates were measured on the model that has answered so far.
-                model_is_fixed=any(not played.failed for played in run.rounds),
-            )
-            choice.show_disclosure()
-            spent = former.spent if former else run.usage
-            st.caption(f"{spent.tokens:,} tokens are used. No answer is paid for twice.")
-            if st.button("Resume", type="primary", icon=":material/play_arrow:", key="resume.go"):
-                choice.require_key()
-                oracle = VisitorOracle(choice.config, choice.typed_key, run.usage)
-                worker.connect(oracle, oracle.config.model_dump(mode="json"))
-                worker.play()
-                st.rerun()
-        except AriseError as error:
-            show_error(error)
-
-
 def _tested_oracle(choice: ModelChoice) -> Oracle:
     oracle = VisitorOracle(choice.config, choice.typed_key)
     oracle.test_connection(reuse=True)
     return oracle
-
-
-def _estimate(choice: ModelChoice, library: Library, settings: Settings) -> None:
-    sizes = settings.model_dump(include={"rounds", "query_size", "reverse_size", "shortlist_size"})
-    estimate = estimate_run(choice.config, [gene_set.name for gene_set in library.sets], **sizes)
-    st.caption(plain(estimate.message))
 
 
 def _simulation(library: Library | None) -> Simulation:

@@ -13,9 +13,11 @@ from arise_core.dashboard.data.library_panel import library_panel
 from arise_core.dashboard.data.method_panel import method_panel
 from arise_core.dashboard.data.oracle_panel import oracle_panel
 from arise_core.dashboard.data.reading import heavy_work, inspect
+from arise_core.dashboard.data.themes_panel import themes_panel
 from arise_core.dashboard.text import plain, show_error
 from arise_core.errors import AriseError
 from arise_core.inputs import Inspection, Upload
+from arise_core.oracles.language.config import PROVIDERS
 
 _START: dict[str, Any] = {"label": "Start the run", "type": "primary", "icon": ":material/play_arrow:"}
 
@@ -28,7 +30,7 @@ def render(source: Upload) -> None:
         top_start = st.container(width="content")
     top_notice = st.container()
     left, right = st.columns([3, 2], gap="medium")
-    gene_box, library_box, oracle_box = (right.container(border=True) for _ in range(3))
+    gene_box, library_box, oracle_box, theme_box = (right.container(border=True) for _ in range(4))
     gene_box.subheader("Genes")
     thresholds, background_box = gene_box.container(), gene_box.container()
 
@@ -62,12 +64,17 @@ def render(source: Upload) -> None:
             obstacles.append(str(error))
             return None
 
+    with theme_box:
+        themes = themes_panel(genes, st.session_state.get("oracle.name") in PROVIDERS)
     with library_box:
-        library = attempt(lambda: pathways.load(genes))
+        themes_alone = themes and not pathways.keys and not pathways.hypotheses
+        library = None if themes_alone else attempt(lambda: pathways.load(genes))
     with right.expander("Method settings", icon=":material/tune:"):
         method = attempt(method_panel)
     with oracle_box:
-        make_oracle = attempt(lambda: oracle_panel(library, method and method.settings))
+        make_oracle = attempt(
+            lambda: oracle_panel(library, method and method.settings, [genes] if genes else [], **themes)
+        )
 
     blocked: dict[str, Any] = {
         "disabled": bool(obstacles),
@@ -82,7 +89,12 @@ def render(source: Upload) -> None:
                     oracle = make_oracle()
                     with heavy_work:
                         loop = start(
-                            genes, library, oracle, **method.keywords, hypotheses=pathways.hypotheses
+                            genes,
+                            library,
+                            oracle,
+                            **method.keywords,
+                            **themes,
+                            hypotheses=pathways.hypotheses,
                         )
                 session.begin(loop)
             except AriseError as error:

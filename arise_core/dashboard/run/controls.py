@@ -1,8 +1,12 @@
 """The buttons, the slider and the speed."""
 
+from collections.abc import Callable
+from functools import partial
+
 import streamlit as st
 
 from arise_core.dashboard.components import timeline
+from arise_core.dashboard.run.connection import with_changed_settings
 from arise_core.dashboard.run.playback import SPEEDS, Playback
 from arise_core.plot.style import STATUS_COLOURS
 from arise_core.results.run import Run
@@ -12,6 +16,10 @@ _SPEED = "run-speed"
 
 def controls(playback: Playback, run: Run, shown: int) -> None:
     worker = playback.worker
+
+    def onward(action: Callable[[], None]) -> Callable[[], None]:
+        return partial(with_changed_settings, worker, action)
+
     at_end = playback.cursor is None
     over = at_end and run.finished
     blocked = at_end and worker.needs_oracle
@@ -21,7 +29,12 @@ def controls(playback: Playback, run: Run, shown: int) -> None:
         label, icon, key, action = (
             ("Pause", "pause", "run-pause", playback.pause)
             if playback.playing
-            else ("Replay" if over else "Play", "replay" if over else "play_arrow", "run-play", playback.play)
+            else (
+                "Replay" if over else "Play",
+                "replay" if over else "play_arrow",
+                "run-play",
+                onward(playback.play),
+            )
         )
         st.button(
             label,
@@ -32,15 +45,15 @@ def controls(playback: Playback, run: Run, shown: int) -> None:
             disabled=blocked and not playback.playing,
             width=100,
         )
-        for label, icon, action, disabled in (
-            ("Back", "chevron_left", playback.back, not shown),
-            ("Step", "chevron_right", playback.step, over or blocked),
-            ("Run to the end", "last_page", playback.run_to_end, over or blocked),
+        for label, icon, key, action, disabled in (
+            ("Back", "chevron_left", "run-back", playback.back, not shown),
+            ("Step", "chevron_right", "run-step", onward(playback.step), over or blocked),
+            ("Run to the end", "last_page", "run-run_to_end", onward(playback.run_to_end), over or blocked),
         ):
             st.button(
                 label,
                 icon=f":material/{icon}:",
-                key=f"run-{action.__name__}",
+                key=key,
                 on_click=action,
                 disabled=disabled,
             )

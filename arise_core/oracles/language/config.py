@@ -64,11 +64,13 @@ class ModelConfig(Frozen):
     cost_budget: float | None = Field(default=None, gt=0)
 
     concurrency: int = Field(default=8, ge=1, le=64)
-    queries_per_request: int = Field(default=8, ge=1, le=32)
+    queries_per_request: int = Field(default=16, ge=1, le=32)
     timeout: float = Field(default=120.0, gt=0, le=3600)
     # How hard a hosted model thinks, and the room that a reply gets for it on top of the answer.
     effort: Literal["low", "medium", "high"] = "low"
     thinking_tokens: int = Field(default=2000, ge=0, le=100_000)
+    # Whether a key typed into the page has paid so far, so that the server's key never takes over unasked.
+    uses_typed_key: bool = False
     # Set by the oracle. They name the account in which a resumed run finds what it has spent, and the run's
     # part of it when several runs share one budget.
     run_id: str = Field(default="", pattern=r"^[0-9a-f]{0,32}$")
@@ -154,4 +156,8 @@ def make_model_config(provider: str, **fields: Any) -> ModelConfig:
     try:
         return ModelConfig.model_validate(fields | {"provider": provider})
     except ValidationError as error:
+        if error.errors()[0]["loc"] in (("token_budget",), ("cost_budget",)):
+            raise InputError(
+                "A budget must be a number above 0: with less, nothing could be asked."
+            ) from None
         raise InputError(f"A model setting is not valid ({first_fault(error)}).") from None

@@ -1,94 +1,107 @@
-"""What a run is likely to cost, before any request is sent."""
+"""What a run's questions are likely to cost, and the most that they can, before any request is sent."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
-from arise_core.oracles.language.config import BATCH_SIZE, ModelConfig, money
-from arise_core.oracles.language.prompts import forward_prompt, reverse_prompt
-from arise_core.oracles.protocol import Pathway, Query, Usage
+from arise_core.oracles.language.budget import worst_case
+from arise_core.oracles.language.config import ModelConfig, money
+from arise_core.oracles.language.prompts import Prompt, forward_prompt, to_json
+from arise_core.oracles.protocol import Query, Usage
 
-_CHARACTERS_PER_TOKEN = 4
-_TOKENS_PER_GENE = 4
-_SCHEMA_TOKENS = 190
-_ANSWER_TOKENS = 40
-_TYPICAL_ROUNDS = 150
-_COUNTERFACTUALS_PER_ROUND = (1.0, 2.0)
-_REVERSE_PASSES_PER_ROUND = 0.2
+TOKENS_PER_GENE = 3.3
+_CHARACTERS_PER_TOKEN = 4.2
+# A schema is mostly punctuation.
+_SCHEMA_CHARACTERS_PER_TOKEN = 2.6
+_TOKENS_PER_LABEL = 20
+
+
+@dataclass(frozen=True)
+class Prompts:
+    """Questions like `example` that have a request each."""
+
+    example: Prompt
+    likely: float
+    most: int
+    reply_tokens: float
+
+    def expected(self, config: ModelConfig) -> tuple[float, float, float]:
+        return self.likely, self.likely * _tokens(self.example), self.likely * self.reply_tokens
+
+
+@dataclass(frozen=True)
+class Queries:
+    """Queries like `query`, which share requests. They are sent in so many `waves`."""
+
+    query: Query
+    # Whether they all offer the same pathways, so that a request lists those once.
+    share_choices: bool
+    likely: float
+    most: int
+    reply_tokens: float
+    waves: float
+
+    @property
+    def example(self) -> Prompt:
+        return forward_prompt([self.query])
+
+    def expected(self, config: ModelConfig) -> tuple[float, float, float]:
+        requests = max(self.waves, self.likely / config.queries_per_request)
+        names = sum(len(pathway.name) / _CHARACTERS_PER_TOKEN + 1 for pathway in self.query.choices)
+        each_request = _tokens(forward_prompt([Query((), (), "")])) + names * self.share_choices
+        each_query = (
+            len(self.query.genes) * TOKENS_PER_GENE + _TOKENS_PER_LABEL + names * (not self.share_choices)
+        )
+        return requests, requests * each_request + self.likely * each_query, self.likely * self.reply_tokens
+
+
+Workload = list[Prompts | Queries]
 
 
 @dataclass(frozen=True)
 class Estimate:
+    # Without the model's thinking, which cannot be foreseen.
     typical: Usage
-    # If the run takes every round that it may.
-    longest: Usage
+    # With every round played and every reply as long as it may be, or else the budget.
+    most_tokens: int
     message: str
 
 
-def estimate_run(
-    config: ModelConfig,
-    names: Sequence[str],
-    *,
-    rounds: int = 300,
-    query_size: int = 20,
-    reverse_size: int = 60,
-    shortlist_size: int = 24,
-    offered_whole: int = 80,
-) -> Estimate:
-    """`names` are the library's pathway names. Thinking cannot be foreseen, and is left out."""
-    instructions = _tokens(forward_prompt([Query((), (), "")]).system) + _SCHEMA_TOKENS
-    all_names = sum(_tokens(name) + 1 for name in names)
-    whole = len(names) <= offered_whole
-    per_request = instructions + (all_names if whole else 0)
-    per_query = query_size * _TOKENS_PER_GENE + (0 if whole else all_names * shortlist_size / len(names))
-    per_reverse = _tokens(reverse_prompt(Pathway("", ""), reverse_size).text) + _SCHEMA_TOKENS / 5
-
-    def usage(played: int, counterfactuals: float) -> Usage:
-        batches = math.ceil(played / BATCH_SIZE)
-        requests = batches * sum(
-            max(2, math.ceil(BATCH_SIZE * share / config.queries_per_request))
-            for share in (1, counterfactuals)
-        )
-        queries = played * (1 + counterfactuals)
-        passes = min(len(names), math.ceil(played * _REVERSE_PASSES_PER_ROUND))
-        return Usage(
-            calls=requests + passes,
-            input_tokens=round(requests * per_request + queries * per_query + passes * per_reverse),
-            output_tokens=round(queries * _ANSWER_TOKENS + passes * reverse_size * _TOKENS_PER_GENE),
-        )
-
-    typical = usage(min(rounds, _TYPICAL_ROUNDS), _COUNTERFACTUALS_PER_ROUND[0])
-    longest = usage(rounds, _COUNTERFACTUALS_PER_ROUND[1])
-    message = (
-        f"Expect about {_describe(typical, config)}, or up to {_describe(longest, config)} if the run "
-        f"takes all {rounds} rounds. A model's thinking comes on top. {_limits(config)}"
-    )
-    return Estimate(typical, longest, message)
-
-
-def estimate_runs(config: ModelConfig, runs: Sequence[Any]) -> Estimate:
-    parts = [estimate_run(config, run.study.family.names, rounds=run.study.settings.rounds) for run in runs]
-    typical, longest = (
-        sum((getattr(part, name) for part in parts), Usage()) for name in ("typical", "longest")
-    )
-    message = (
-        f"Expect about {_describe(typical, config)}, or up to {_describe(longest, config)}. {_limits(config)}"
-    )
-    return Estimate(typical, longest, message)
-
-
-def _tokens(text: str) -> float:
-    return len(text) / _CHARACTERS_PER_TOKEN
-
-
-def _describe(usage: Usage, config: ModelConfig) -> str:
-    cost = config.cost(usage)
+def estimate(config: ModelConfig, workload: Iterable[Prompts | Queries]) -> Estimate:
+    typical = most = Usage()
+    for kind in workload:
+        calls, sent, received = map(math.ceil, kind.expected(config))
+        typical += Usage(calls=calls, input_tokens=sent, output_tokens=received)
+        one = worst_case(kind.example, kind.example.answer_tokens + config.thinking_tokens, config)
+        most += Usage(**{name: count * kind.most for name, count in one})
+    most_tokens = min(most.tokens, config.token_budget or most.tokens)
+    cost = config.cost(typical)
     priced = "" if cost is None else f" (cost {money(cost)})"
-    return f"{usage.calls} calls and {round(usage.tokens, -3):,} tokens{priced}"
+    rounded = round(typical.tokens, 2 - len(str(typical.tokens)))
+    message = f"Expect about {typical.calls:,} calls and {rounded:,} tokens{priced}. "
+    if (config.token_budget and typical.tokens > config.token_budget) or (cost or 0) > (
+        config.cost_budget or math.inf
+    ):
+        message += "That is over the budget, so the run will probably pause. "
+    return Estimate(typical, most_tokens, message + _upper_limit(config, most, most_tokens))
 
 
-def _limits(config: ModelConfig) -> str:
-    limits = [f"{config.token_budget:,} tokens"] if config.token_budget else []
-    limits += [f"a cost of {config.cost_budget:g}"] if config.cost_budget else []
-    return f"The run pauses before it exceeds {' or '.join(limits)}." if limits else "No budget is set."
+def _upper_limit(config: ModelConfig, most: Usage, most_tokens: int) -> str:
+    text = f"A model that thinks at length, or doubts the pathways, takes more: up to {most_tokens:,} tokens"
+    if most_tokens < most.tokens:
+        text += ", the budget"
+    if (cost := config.cost(most)) is None:
+        return f"{text}."
+    dearest = (
+        Usage(output_tokens=most_tokens),
+        Usage(input_tokens=most_tokens),
+        Usage(input_tokens=most_tokens, cache_write_tokens=most_tokens),
+    )
+    cost = min(cost, max(config.cost(usage) or 0 for usage in dearest), config.cost_budget or cost)
+    return f"{text} (cost at most {money(cost)})."
+
+
+def _tokens(prompt: Prompt) -> float:
+    return (
+        len(prompt.text) / _CHARACTERS_PER_TOKEN + len(to_json(prompt.schema)) / _SCHEMA_CHARACTERS_PER_TOKEN
+    )

@@ -70,4 +70,15 @@ def _one_slip(written: str, name: str) -> bool:
     return any(long[:place] + long[place + 1 :] == short for place in range(1, len(long)))
 
 
-_RULES: list[Callable[[str, str], bool]] = [str.__eq__, _same_letters, _same_key_words, _one_slip]
+def _library_left_out(written: str, name: str) -> bool:
+    """Where libraries share a name, it is offered as "Apoptosis (Reactome)"."""
+    return name.endswith(")") and _same_letters(written, name.rpartition(" (")[0])
+
+
+_RULES: list[Callable[[str, str], bool]] = [
+    str.__eq__,
+    _same_letters,
+    _same_key_words,
+    _one_slip,
+    _library_left_out,
+]

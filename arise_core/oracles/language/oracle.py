@@ -22,7 +22,9 @@ from arise_core.oracles.language.replies import json_object, read_forward, read_
 from arise_core.oracles.language.retrying import Plan, Retrier
 from arise_core.oracles.language.sender import Sender
 from arise_core.oracles.language.transports import open_transport
+from arise_core.oracles.proposals import Proposal, ThemeRequest
 from arise_core.oracles.protocol import Answer, OracleInfo, Pathway, Query, ReverseAnswer, Usage
+from arise_core.oracles.themes.connected import propose_themes
 from arise_core.paths import home
 
 Value = TypeVar("Value")
@@ -94,10 +96,13 @@ class LanguageOracle:
         )
         self._connect()
 
-    def for_another_run(self) -> Self:
-        """An oracle with a `bill` of its own, under the same account, budget and limit on requests."""
+    def for_another_run(self, part: str = "") -> Self:
+        """An oracle with a `bill` of its own, under the same account, budget and limit on requests.
+
+        To go on with a saved run's bill, give the `part` from its settings.
+        """
         other = copy.copy(self)
-        other.config = self.config.model_copy(update={"part": uuid.uuid4().hex})
+        other.config = self.config.model_copy(update={"part": part or uuid.uuid4().hex})
         other._connect()
         return other
 
@@ -125,8 +130,8 @@ class LanguageOracle:
         """What leaves the machine, for the user to read before a run."""
         where = "the server on this machine at " if self._endpoint.is_loopback else ""
         return (
-            f"Gene symbols and pathway names are sent to {where}{self._endpoint.host}, and nothing else of "
-            "yours: no fold changes, p-values, sample names or file names."
+            f"Gene symbols and pathway names are sent to {where}{self._endpoint.host}, with any sentence "
+            "that you write on the experiment. No fold changes, p-values, sample names or file names are."
         )
 
     def forward(self, queries: Sequence[Query], stop: Event) -> list[Answer]:
@@ -192,6 +197,9 @@ class LanguageOracle:
             Response(None if failure else read(json_object(reply)), failure, usage, prompt.text, reply)
             for prompt, (reply, failure, usage) in zip(prompts, outcomes, strict=True)
         ]
+
+    def propose(self, request: ThemeRequest, stop: Event) -> Proposal:
+        return propose_themes(self.ask, request, stop, constrained=self.constrained)
 
     def test_connection(self, stop: Event | None = None, *, reuse: bool = False) -> ConnectionReport:
         """Ask one textbook question, with none of the user's genes. Raises `OracleError` if that fails.

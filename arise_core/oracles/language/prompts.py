@@ -83,7 +83,7 @@ def deal(queries: Sequence[Query], per_request: int) -> list[list[int]]:
 
     Near-copies never share a request: a model that saw both would give one opinion twice.
     """
-    count = max(-(-len(queries) // per_request), min(len(queries), 2))
+    count = -(-len(queries) // per_request)
     hands: list[list[int]] = [[] for _ in range(count)]
     for position, query in enumerate(queries):
         turn = position % count

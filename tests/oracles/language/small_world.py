@@ -21,7 +21,7 @@ def queries(count, first=0):
 
 
 def connect(server, provider="openai", **fields):
-    return LanguageOracle(server.config(provider, **fields), api_key=KEY)
+    return LanguageOracle(server.config(provider, **{"queries_per_request": 2} | fields), api_key=KEY)
 
 
 def resumed(oracle, **changes):

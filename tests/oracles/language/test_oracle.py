@@ -54,7 +54,7 @@ def test_near_copies_never_share_a_request(server):
     asked = queries(6)
     for twin in (1, 2, 4):
         asked[twin] = replace(asked[twin], genes=asked[0].genes[:15] + asked[twin].genes[15:])
-    connect(server).forward(asked, Event())
+    connect(server, queries_per_request=8).forward(asked, Event())
     copies = [sum("X0Y0" in genes for genes in request.question.values()) for request in server.requests]
     assert copies == [1, 1, 1, 1]
 

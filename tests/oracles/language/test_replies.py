@@ -62,6 +62,11 @@ def test_a_near_name_with_another_meaning_is_unknown(written, offered):
     assert match_pathway(written, [Pathway("id", offered)]) is None
 
 
+def test_a_name_without_its_library_counts_unless_two_are_offered():
+    twins = [Pathway("a", "Apoptosis (Reactome)"), Pathway("b", "Apoptosis (Hallmark)")]
+    assert [match_pathway("Apoptosis", offered) for offered in (twins[:1], twins)] == ["a", None]
+
+
 def test_what_is_invalid_is_dropped_and_counted():
     query = Query(("VEGFA", "CA9", "C1orf43"), HALLMARK, "key")
     claims = [

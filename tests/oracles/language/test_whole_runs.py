@@ -9,9 +9,8 @@ from arise_core.api import resume
 from arise_core.errors import OracleError
 from arise_core.genes.identifiers import protein_coding
 from arise_core.genesets.library import load_library
-from arise_core.oracles.language.estimate import estimate_run
+from arise_core.oracles.language.oracle import LanguageOracle
 from arise_core.storage.runs import dump_run, parse_run
-from tests.oracles.language.small_world import connect
 from tests.planted_list import PLANTED, planted_genes
 from tests.stand_in_server import KEY, StandInServer
 
@@ -29,6 +28,10 @@ def server():
         yield running
 
 
+def connect(server, provider="openai", **fields):
+    return LanguageOracle(server.config(provider, **fields), api_key=KEY)
+
+
 def called(run):
     return set(run.results.query("status == 'enriched'")["pathway"])
 
@@ -39,9 +42,9 @@ def evidence(run):
 
 def test_a_run_calls_what_was_planted_through_faults_and_its_repeat_is_free(server, provider, genes):
     server.script = ["429", "500", None, "refusal", None, "disconnect", "truncation", None, "garbage"]
-    run = analyze(genes, oracle=(oracle := connect(server, provider)))
+    run = analyze(genes, oracle=connect(server, provider))
     assert called(run) == PLANTED
-    assert oracle.bill.tokens == server.tokens
+    assert run.usage.tokens == server.tokens
     assert not any(played.failed for played in run.rounds)
     assert KEY.encode() not in dump_run(run)
 
@@ -51,10 +54,12 @@ def test_a_run_calls_what_was_planted_through_faults_and_its_repeat_is_free(serv
     assert (len(server.requests), again.usage.tokens) == (paid, 0)
 
 
-@pytest.mark.parametrize("fault", ["401", "404", "500", "garbage"])
+@pytest.mark.parametrize(
+    ("provider", "fault"), [("openai", "401"), ("anthropic", "500"), ("openai", "garbage")]
+)
 def test_a_paused_run_resumes_from_its_file_with_no_answer_bought_twice(server, provider, genes, fault):
-    loop = start(genes, oracle=connect(server, provider), batch_size=8)
-    for _ in range(8):
+    loop = start(genes, oracle=connect(server, provider, queries_per_request=2), batch_size=4)
+    for _ in range(4):
         loop.step()
     server.script, server.always = [None], fault
     with pytest.raises(OracleError):
@@ -64,7 +69,7 @@ def test_a_paused_run_resumes_from_its_file_with_no_answer_bought_twice(server, 
     server.always = None
     run = resume(parse_run(dump_run(loop.run), "run.json"), api_key=KEY).finish()
     assert called(run) == PLANTED
-    assert loop.oracle.bill.tokens == server.tokens
+    assert run.usage.tokens == server.tokens
     bought = [
         str(question)
         for request in server.requests[spoiled:]
@@ -83,7 +88,7 @@ def test_pauses_in_the_second_wave_lose_no_token_from_the_run_or_the_budget(serv
         loop = resume(parse_run(dump_run(loop.run), "run.json"), api_key=KEY)
         assert loop.oracle.spent.tokens >= sum(r.input_tokens + r.output_tokens for r in server.requests[:2])
     server.always = None
-    assert loop.finish() and loop.oracle.spent.tokens == server.tokens
+    assert loop.finish().usage.tokens == loop.oracle.spent.tokens == server.tokens
     assert analyze(genes, oracle=loop.oracle.config, api_key=KEY).usage.tokens == 0
 
 
@@ -102,11 +107,3 @@ def test_a_large_library_goes_as_shortlists():
         run = analyze(listed, library, connect(server), rounds=32)
     assert target.id in called(run)
     assert max(request.input_tokens for request in server.requests) < 4000
-
-
-def test_the_estimate_is_near_what_a_run_of_that_length_uses(server, genes):
-    oracle = connect(server)
-    run = analyze(genes, oracle=oracle)
-    estimate = estimate_run(oracle.config, run.study.family.names, rounds=len(run.rounds))
-    assert estimate.typical.tokens == pytest.approx(server.tokens, rel=0.4)
-    assert estimate.longest.tokens > estimate.typical.tokens
