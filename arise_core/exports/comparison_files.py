@@ -1,10 +1,8 @@
 """A comparison as a table, a workbook and a report."""
 
-import io
 import json
 
 import pandas as pd
-from openpyxl import Workbook
 from plotly.offline import get_plotlyjs
 
 from arise_core.exports.methods import credit_lines, methods_paragraph
@@ -36,7 +34,7 @@ def genes_table(comparison: Comparison) -> pd.DataFrame:
 
 
 def comparison_xlsx(comparison: Comparison) -> bytes:
-    from arise_core.exports.workbook import _write
+    from arise_core.exports.workbook import xlsx
 
     cells = comparison.cells
     significant = [
@@ -60,11 +58,7 @@ def comparison_xlsx(comparison: Comparison) -> bytes:
         "About": pd.DataFrame(about, columns=["part", "text"]),
         "Columns": pd.DataFrame((words.COLUMNS | COLUMNS).items(), columns=["column", "meaning"]),
     }
-    book, file = Workbook(write_only=True), io.BytesIO()
-    for title, table in sheets.items():
-        _write(book.create_sheet(title), _flat(table))
-    book.save(file)
-    return file.getvalue()
+    return xlsx({title: _flat(table) for title, table in sheets.items()})
 
 
 def comparison_html(comparison: Comparison) -> str:
