@@ -94,7 +94,7 @@ def start_comparison(
         options["regulators"] = load_network(options["regulators"], as_written=any(as_written))
     asked, info, oracle_settings = choose_oracle(oracle, model, base_url, api_key)
     recipe = Recipe(sets, priors, info, oracle_settings, options)  # type: ignore[arg-type]
-    source = listed(dict.fromkeys(genes.source for genes in lists), 3)
+    source = listed(dict.fromkeys(genes.source for genes in lists), 1)
     return ComparisonLoop(Comparison(source, recipe, tuple(found)), asked)
 
 

@@ -26,7 +26,7 @@ NOISE_RATIOS = (1, 2)
 def _real_noise(shared: Path) -> list[pd.Series]:
     """The z-scores of experiments with no effect, which carry real correlations between genes."""
     scores = [_z_scores(genes_of(table).table) for table in tables(shared, "no-effect")]
-    return [(z - z.mean()) / z.std() for z in scores if len(z) >= GENES]
+    return [z for z in scores if len(z) >= GENES]
 
 
 def _z_scores(table: pd.DataFrame) -> pd.Series:

@@ -4,6 +4,8 @@ The null is that both contrasts measure the same changes, one perhaps with more 
 a threshold in one and misses it in the other is then just what is expected, so the two are compared directly.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
@@ -15,6 +17,17 @@ from arise_core.stats.ranking import variance_inflation
 # No single gene counts for more than this many standard deviations of noise.
 _LARGEST_Z = 6.0
 _FEWEST_COMMON_GENES = 200
+# One platform can show the same change as twice another's fold change.
+_EFFECTS_MAY_DIFFER = 2.0
+# The noise of real z-scores can have twice the variance that it should.
+_NOISE_MAY_EXCEED = 2.0
+
+
+class _Gaps(NamedTuple):
+    # For each gene. NaN where either contrast lacks it.
+    values: NDArray[np.float64]
+    # The most variance that noise alone could give them.
+    noise: float
 
 
 def p_weaker(
@@ -34,58 +47,52 @@ def p_weaker(
         which = ways == way
         part = sets if which.all() else sets[which]
         if way and gaps is not None:
-            p[which] = _p_from_gaps(way * gaps, part, correlations[which])
+            p[which] = _p_from_gaps(gaps, way, part, correlations[which])
         else:
             p[which] = _p_from_lists(lead, other, part, way, correlations[which])
     return p
 
 
-def _gene_gaps(lead: AlignedList, other: AlignedList) -> NDArray[np.float64] | None:
-    """How far each gene falls short, in `other`, of what `lead` predicts for it. NaN where one lacks it."""
+def _gene_gaps(lead: AlignedList, other: AlignedList) -> _Gaps | None:
+    """The stronger contrast is scaled down to the weaker one's power, and `other` is taken from `lead`."""
     first, second = lead.z_scores, other.z_scores
     both = ~np.isnan(first + second)
     # One F-test for several contrasts gives them all the same p-values, which then tell nothing apart.
     if both.sum() >= _FEWEST_COMMON_GENES and not np.array_equal(abs(first[both]), abs(second[both])):
-        power = _relative_power(first[both], second[both], lead.effects[both], other.effects[both])
-        return np.clip(power * first, -_LARGEST_Z, _LARGEST_Z) - np.clip(second, -_LARGEST_Z, _LARGEST_Z)
+        signals = np.sqrt([max(np.mean(z[both] ** 2) - 1, 1e-6) for z in (first, second)])
+        ratio = min(signals[1] / signals[0], _EFFECTS_MAY_DIFFER * _precision_ratio(lead, other))
+        scales = np.array([min(ratio, 1), min(1 / ratio, 1)])
+        first, second = np.clip(scales[:, None] * [first, second], -_LARGEST_Z, _LARGEST_Z)
+        return _Gaps(first - second, _NOISE_MAY_EXCEED * float(scales @ scales))
     first, second = lead.effects, other.effects
     both = ~np.isnan(first + second)
     if both.sum() < _FEWEST_COMMON_GENES or not first[both].std():
         return None
-    return min(1.0, second[both].std() / first[both].std()) * first - second
+    return _Gaps(min(1.0, second[both].std() / first[both].std()) * first - second, np.inf)
 
 
-def _relative_power(
-    first: NDArray[np.float64],
-    second: NDArray[np.float64],
-    first_effects: NDArray[np.float64],
-    second_effects: NDArray[np.float64],
-) -> float:
-    """The factor that takes a gene's expected z-score from the first contrast to the second, at most 1.
+def _precision_ratio(lead: AlignedList, other: AlignedList) -> float:
+    """How much more precise `other`'s fold changes are, by their standard errors. Infinite if unknown.
 
-    There are two estimates, and the smaller is the safer. The ratio of the z-scores' spread beyond noise
-    fails when p-values are optimistic. The ratio of standard errors fails when fold changes are shrunken.
+    It bounds the power of a contrast whose z-scores are spread out by noise that its test did not model.
     """
-    signal = [max(np.mean(z**2) - 1, 0) for z in (first, second)]
-    estimates = [1.0, np.sqrt(signal[1] / signal[0]) if signal[0] else 1.0]
-    usable = abs(first * second * first_effects * second_effects) > 0
-    if usable.sum() >= _FEWEST_COMMON_GENES:
-        errors = (first_effects[usable] / first[usable]) / (second_effects[usable] / second[usable])
-        estimates.append(np.median(abs(errors)))
-    return float(min(estimates))
+    ours, theirs = lead.effects * other.z_scores, other.effects * lead.z_scores
+    usable = abs(ours * theirs) > 0
+    return float(np.median(abs(ours[usable] / theirs[usable]))) if usable.any() else np.inf
 
 
 def _p_from_gaps(
-    gaps: NDArray[np.float64], sets: csr_array, correlations: NDArray[np.float64]
+    gaps: _Gaps, way: int, sets: csr_array, correlations: NDArray[np.float64]
 ) -> NDArray[np.float64]:
-    """Compares the mean gap of a set's genes with that of all genes, allowing for their correlation."""
-    known = ~np.isnan(gaps)
-    centred = np.where(known, gaps - gaps[known].mean(), 0)
+    """Compares the mean gap of a set's genes with that of all genes, allowing for their correlated noise."""
+    known = ~np.isnan(gaps.values)
+    centred = np.where(known, gaps.values - gaps.values[known].mean(), 0)
     sizes = np.maximum(sets @ known, 1)
     means = sets @ centred / sizes
     variances = np.maximum(sets @ centred**2 / sizes - means**2, centred[known].var())
-    errors = np.sqrt(variances * variance_inflation(correlations, sizes) / sizes)
-    return ndtr(-np.divide(means, errors, out=np.full(len(means), -np.inf), where=errors > 1e-9))
+    shared = np.minimum(variances, gaps.noise) * (variance_inflation(correlations, sizes) - 1)
+    errors = np.sqrt((variances + shared) / sizes)
+    return ndtr(-np.divide(way * means, errors, out=np.full(len(means), -np.inf), where=errors > 1e-9))
 
 
 def _p_from_lists(

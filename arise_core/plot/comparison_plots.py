@@ -18,6 +18,8 @@ _ROW_HEIGHT, _LARGEST_DOT, _SMALLEST_DOT = 27, 22, 7
 # Colour follows log(1 + -log10 q), so that 0.05, 1e-5 and 1e-30 can all be told apart.
 _TICKS = {1.3: "0.05", 5: "1e-5", 30: "1e-30"}
 _STRONGEST = float(np.log1p(max(_TICKS)))
+# About how many letters fit across the columns.
+_LETTERS_ACROSS = 70
 _HOVER = "%{hovertext}<extra></extra>"
 
 
@@ -264,8 +266,9 @@ def _as_grid(
         figure.add_scatter(x=[None], y=[None], name="Both ways", mode="markers", marker=marker)
     # Plotly draws an axis only if some trace uses it.
     figure.add_scatter(x=[None], y=[None], yaxis="y2", showlegend=False)
-    labels = [label(name, 26) for name in names]
-    is_slanted = len(names) * max(map(len, labels), default=0) > 60
+    room, longest = _LETTERS_ACROSS // len(names), min(max(map(len, names)), 26)
+    is_slanted = longest > (room if room < 10 else 3 * room)
+    labels = [label(name, 26) if is_slanted else label(name.replace("_", " "), room, 3) for name in names]
     lines = {"tickvals": list(range(len(rows))), "range": [len(rows) - 0.5, -0.5], "zeroline": False}
     verdicts = [f" {label(verdict_label(row, len(names)), 30)}" for row in rows.itertuples()]
     figure.update_layout(
@@ -290,7 +293,7 @@ def _as_grid(
             "tickfont": {"color": colours.muted, "size": 12},
         },
         legend={"y": 0, "yanchor": "top", "itemclick": False, "itemdoubleclick": False},
-        height=90 + 5 * max(map(len, labels), default=0) * is_slanted + _ROW_HEIGHT * max(len(rows), 7),
+        height=100 + 5 * longest * is_slanted + _ROW_HEIGHT * max(len(rows), 7),
     )
     # The scale stands beyond the verdicts.
     beyond = {"x": 1, "xref": "container", "xanchor": "right"}

@@ -28,7 +28,7 @@ _EVIDENCE = {
     "q_list": np.nan,
 }
 _ROW_COLUMNS = ["pathway", "name", "library", "verdict", "direction", "strongest_in", "called_in"]
-_ROW_COLUMNS += ["significant_in", "weaker_in", "q_difference", "twins", "place"]
+_ROW_COLUMNS += ["significant_in", "opposite_in", "weaker_in", "q_difference", "twins", "place"]
 
 
 class Grid(NamedTuple):
@@ -76,7 +76,8 @@ def make_grid(runs: Mapping[str, Run], genes: pd.Index, lists: Mapping[str, Alig
             ),
             names[leads[n]],
             named(is_called[n]),
-            named(significant[n]),
+            named(agrees[n]),
+            named(significant[n] & ~agrees[n]),
             named(weaker[n]),
             q_weaker[n, ~agrees[n]].max() if not agrees[n].all() else np.nan,
             sorted(set(row.called.values()) - {row.pathway}),

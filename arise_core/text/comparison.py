@@ -10,8 +10,7 @@ from arise_core.results.comparison import Comparison
 from arise_core.stats.p_text import equals_p
 
 VERDICTS = {
-    "shared": "Significant, in the same direction, in two or more contrasts. Not shown to be absent from all "
-    "the rest.",
+    "shared": "Significant in the same direction in two or more contrasts, and not shown to be specific.",
     "specific": "Significant in some contrasts, and weaker in every other by a test of the difference.",
     "opposite": "Significant up in one contrast and down in another, and the difference passes its test.",
     "undecided": "Significant in one contrast, but not shown to be weaker in every other. They may only have "
@@ -35,7 +34,8 @@ COLUMNS = {
     "verdict": " ".join(f"{verdict}: {meaning}" for verdict, meaning in VERDICTS.items()),
     "strongest_in": "The contrast with the smallest p-value. The others are tested against it.",
     "called_in": "The contrasts that call this pathway, or a twin of it.",
-    "significant_in": "The contrasts in which it passes the list test, called or not.",
+    "significant_in": "The contrasts in which it passes the list test in its direction, called or not.",
+    "opposite_in": "The contrasts in which it passes the list test in the other direction.",
     "weaker_in": "The contrasts in which the test of difference shows it to be weaker than in strongest_in.",
     "q_difference": "The largest q_weaker among the contrasts that do not share it.",
     "twins": "Pathways with much the same genes that a contrast called in its place.",
@@ -93,7 +93,8 @@ def verdict_label(row: Any, contrasts: int) -> str:
 
 def direction_label(row: Any) -> str:
     way = {"mixed": "both ways", "none": ""}.get(row.direction, row.direction)
-    return f"{way} in {row.strongest_in}" if row.verdict == "opposite" else way
+    other = "down" if way == "up" else "up"
+    return f"{way}, but {other} in {listed(row.opposite_in, 2)}" if row.opposite_in else way
 
 
 def contrasts_label(names: list[str], comparison: Comparison) -> str:

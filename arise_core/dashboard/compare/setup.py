@@ -21,7 +21,7 @@ _START: dict[str, Any] = {"label": "Start the comparison", "type": "primary", "i
 
 def render(files: list[Upload]) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="data-heading"):
-        st.title(plain(listed((file.name for file in files), 2)), width="stretch")
+        st.title(plain(listed((file.name for file in files), 1)), width="stretch")
         st.button("Use other data", icon=":material/arrow_back:", on_click=compare_inputs.clear)
         start_box = st.container(width="content")
     notice = st.container()
