@@ -116,7 +116,7 @@ class ComparisonLoop:
                         loop.step(stop)
                 finally:
                     self.comparison = self.comparison.with_contrast(number, run=loop.run)
-                del self._loops[number]
+                self.comparison.release(self._loops.pop(number).run)
             if progress:
                 progress(self.comparison)
         if not self.comparison.runs:

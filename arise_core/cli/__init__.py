@@ -9,6 +9,7 @@ from arise_core.cli.check import check
 from arise_core.cli.compare import compare
 from arise_core.cli.priors import priors
 from arise_core.cli.run import run
+from arise_core.cli.themes import themes
 from arise_core.errors import AriseError, ChoiceNeeded
 
 EXIT_FAILED = 1
@@ -49,4 +50,5 @@ def main(ctx: click.Context, port: int | None, no_browser: bool, shared: bool, h
 main.add_command(check)
 main.add_command(run)
 main.add_command(compare)
+main.add_command(themes)
 main.add_command(priors)

@@ -1,11 +1,13 @@
 """`arise compare`: analyse several contrasts, and write their results, the report and the comparison."""
 
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from arise_core.cli.extras import regulators_option
 from arise_core.cli.input_options import input_options
 from arise_core.cli.model_options import check_model, describe_model_runs, model_options, open_model
 from arise_core.cli.outputs import require_writable, write_outputs
@@ -19,10 +21,19 @@ if TYPE_CHECKING:
     from arise_core.oracles.language.oracle import LanguageOracle
     from arise_core.results.comparison import Comparison
 
-_RECORD, _CELL_TYPES = "comparison.zip", "cell_types.tsv"
+_RECORD, _CELL_TYPES, _REGULATORS = "comparison.zip", "cell_types.tsv", "regulators.tsv"
 # Holds the work while it is unfinished, so that the outputs of an earlier comparison go on agreeing.
 _IN_PROGRESS = "comparison.in-progress.zip"
-_NAMES = ("results.tsv", "pathways.tsv", "report.html", "results.xlsx", _CELL_TYPES, _RECORD, _IN_PROGRESS)
+_NAMES = (
+    "results.tsv",
+    "pathways.tsv",
+    "report.html",
+    "results.xlsx",
+    _CELL_TYPES,
+    _REGULATORS,
+    _RECORD,
+    _IN_PROGRESS,
+)
 _SAVE_SECONDS = 30
 _SHOWN_CALLS = 4
 
@@ -38,6 +49,7 @@ _SHOWN_CALLS = 4
 )
 @run_options
 @click.option("--resume", is_flag=True, help="Go on with the comparison in DIR. FILE is not needed.")
+@regulators_option
 @input_options
 @model_options
 def compare(
@@ -49,6 +61,7 @@ def compare(
     priors: Path | None,
     oracle: str | None,
     resume: bool,
+    network: str | None,
     estimate: bool,
     inputs: dict[str, Any],
     **flags: Any,
@@ -58,7 +71,7 @@ def compare(
 
     settings, model_flags = split_flags(flags)
     if resume:
-        loop, model = _resumed(out, oracle, settings, model_flags)
+        loop, model = _resumed(out, oracle, network, settings, model_flags)
     elif not files:
         raise click.UsageError("Give the FILE or files to compare, or --resume.")
     else:
@@ -67,7 +80,7 @@ def compare(
         lists, unread = _read(files, sets, only, inputs, suggest=not libraries)
         model = open_model(oracle, model_flags, out) if oracle in MODELS else None
         options = {"unread": unread, "hypotheses": hypotheses, "priors": priors or "default", **settings}
-        loop = start_comparison(lists, sets, model or oracle or "offline", **options)
+        loop = start_comparison(lists, sets, model or oracle or "offline", regulators=network, **options)
         tell(*(f"Note: {note}" for note in loop.comparison.recipe.library.notes))
 
     if model and (waiting := [each.run for each in map(loop.loop_of, loop.comparison.unsettled) if each]):
@@ -75,7 +88,7 @@ def compare(
     if estimate:
         tell("Nothing was sent." if model else "This oracle sends nothing and costs nothing.")
         return
-    require_writable(out, _NAMES, [*files, inputs.get("background"), priors, *libraries])
+    require_writable(out, _NAMES, [*files, inputs.get("background"), priors, network, *libraries])
     if model and not loop.comparison.finished:
         check_model(model)
     _write(_play(loop, model, out), out)
@@ -116,7 +129,7 @@ def _read(
 
 
 def _resumed(
-    out: Path, oracle: str | None, settings: dict[str, Any], model_flags: dict[str, Any]
+    out: Path, oracle: str | None, network: str | None, settings: dict[str, Any], model_flags: dict[str, Any]
 ) -> "tuple[ComparisonLoop, LanguageOracle | None]":
     from arise_core.comparing import ComparisonLoop
     from arise_core.settings import make_settings
@@ -126,7 +139,9 @@ def _resumed(
     if path is None:
         raise InputError(f"There is no comparison in {out} to resume. Run the command without --resume.")
     saved = load_comparison(path)
-    recipe = saved.recipe
+    # The network is not saved with it.
+    recipe = replace(saved.recipe, options=saved.recipe.options | {"regulators": network})
+    saved = replace(saved, recipe=recipe)
     require_model(recipe.oracle.name, model_flags)
     fixed = make_settings(**recipe.settings).model_dump()
     fixed |= {"oracle": recipe.oracle.name, "model": recipe.oracle_settings.get("model")}
@@ -175,6 +190,7 @@ def _play(loop: "ComparisonLoop", model: "LanguageOracle | None", out: Path) -> 
 
 def _write(comparison: "Comparison", out: Path) -> None:
     from arise_core.exports import comparison_files as files
+    from arise_core.exports.regulators import regulators_tsv
     from arise_core.storage.comparisons import dump_comparison
 
     contents = {
@@ -183,10 +199,12 @@ def _write(comparison: "Comparison", out: Path) -> None:
     }
     if comparison.names_cell_types:
         contents[_CELL_TYPES] = files.table_tsv(comparison.cell_types)
+    if any(run.study.regulators for run in comparison.runs.values()):
+        contents[_REGULATORS] = regulators_tsv(comparison)
     contents["results.xlsx"] = files.comparison_xlsx(comparison)
     contents["report.html"] = files.comparison_html(comparison).encode()
     write_outputs(out, contents | {_RECORD: dump_comparison(comparison)})
-    for stale in {_IN_PROGRESS, _CELL_TYPES} - contents.keys():
+    for stale in {_IN_PROGRESS, _CELL_TYPES, _REGULATORS} - contents.keys():
         (out / stale).unlink(missing_ok=True)
     for line in _summary(comparison):
         # Names come from files, and must not steer the terminal.

@@ -125,6 +125,7 @@ class ComparisonWorker:
         worker.wait()
         with self._lock:
             self._comparison = self._comparison.with_contrast(number, run=worker.run)
+            self._comparison.release(worker.run)
             if worker.unsaved or not worker.run.finished:
                 self._playing, self.message = False, worker.unsaved or worker.message
 

@@ -17,6 +17,8 @@ from arise_core.stats.ranking import variance_inflation
 # No single gene counts for more than this many standard deviations of noise.
 _LARGEST_Z = 6.0
 _FEWEST_COMMON_GENES = 200
+# The median size of a standard normal number.
+_MEDIAN_NOISE = 0.6745
 # One platform can show the same change as twice another's fold change.
 _EFFECTS_MAY_DIFFER = 2.0
 # The noise of real z-scores can have twice the variance that it should.
@@ -59,8 +61,9 @@ def _gene_gaps(lead: AlignedList, other: AlignedList) -> _Gaps | None:
     both = ~np.isnan(first + second)
     # One F-test for several contrasts gives them all the same p-values, which then tell nothing apart.
     if both.sum() >= _FEWEST_COMMON_GENES and not np.array_equal(abs(first[both]), abs(second[both])):
-        signals = np.sqrt([max(np.mean(z[both] ** 2) - 1, 1e-6) for z in (first, second)])
-        ratio = min(signals[1] / signals[0], _EFFECTS_MAY_DIFFER * _precision_ratio(lead, other))
+        ratio = min(
+            _signal_ratio(first[both], second[both]), _EFFECTS_MAY_DIFFER * _precision_ratio(lead, other)
+        )
         scales = np.array([min(ratio, 1), min(1 / ratio, 1)])
         first, second = np.clip(scales[:, None] * [first, second], -_LARGEST_Z, _LARGEST_Z)
         return _Gaps(first - second, _NOISE_MAY_EXCEED * float(scales @ scales))
@@ -69,6 +72,12 @@ def _gene_gaps(lead: AlignedList, other: AlignedList) -> _Gaps | None:
     if both.sum() < _FEWEST_COMMON_GENES or not first[both].std():
         return None
     return _Gaps(min(1.0, second[both].std() / first[both].std()) * first - second, np.inf)
+
+
+def _signal_ratio(first: NDArray[np.float64], second: NDArray[np.float64]) -> float:
+    """The second's spread beyond noise, over the first's. The second's noise is estimated generously."""
+    noise = np.clip((np.median(abs(second)) / _MEDIAN_NOISE) ** 2, 1, _NOISE_MAY_EXCEED)
+    return float(np.sqrt(max(np.mean(second**2) - noise, 1e-6) / max(np.mean(first**2) - 1, 1e-6)))
 
 
 def _precision_ratio(lead: AlignedList, other: AlignedList) -> float:

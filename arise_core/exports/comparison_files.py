@@ -7,6 +7,7 @@ from plotly.offline import get_plotlyjs
 
 from arise_core.exports.methods import credit_lines, methods_paragraph
 from arise_core.exports.pages import templates
+from arise_core.exports.regulators import regulator_sheets, regulators_html
 from arise_core.exports.tables import SEPARATOR, flat_results, looks_like_formula, one_line, tsv
 from arise_core.plot.comparison_plots import comparison_dot, comparison_heatmap, leading_rows, list_overlap
 from arise_core.results.comparison import Comparison
@@ -19,7 +20,7 @@ _MOST_GENE_CELLS = 1_000_000
 
 def comparison_tsv(comparison: Comparison) -> bytes:
     """Every tested pathway of every contrast."""
-    parts = [tsv(_with_contrast(name, flat_results(run))) for name, run in comparison.runs.items()]
+    parts = [tsv(_with_contrast(name, flat_results(run))) for name, run in comparison.each_run()]
     return b"".join(part.partition(b"\n")[2] if number else part for number, part in enumerate(parts))
 
 
@@ -39,12 +40,12 @@ def comparison_xlsx(comparison: Comparison) -> bytes:
     cells = comparison.cells
     significant = [
         _with_contrast(name, flat_results(run, rows))
-        for name, run in comparison.runs.items()
+        for name, run in comparison.each_run()
         if len(rows := run.results.query("status not in ['not_enriched', 'untested']"))
     ]
     about = [("Summary", words.summary(comparison)), ("Methods", words.methods_paragraph(comparison))]
     about += [("Warning", caution) for caution in words.cautions(comparison)]
-    about += [(f"Methods of {name}", methods_paragraph(run)) for name, run in comparison.runs.items()]
+    about += [(f"Methods of {name}", methods_paragraph(run)) for name, run in comparison.each_run()]
     about += [("Credit", line) for line in _credits(comparison)]
     sheets = {"Cell types": comparison.cell_types} if comparison.names_cell_types else {}
     sheets |= {
@@ -52,6 +53,7 @@ def comparison_xlsx(comparison: Comparison) -> bytes:
         "Signed scores": _by_contrast(cells, "score", list(comparison.runs)),
         "Evidence": cells,
         "Significant by contrast": pd.concat(significant) if significant else pd.DataFrame({"contrast": []}),
+        **regulator_sheets(comparison),
         "List overlap": comparison.overlaps,
         "Genes": genes_table(comparison).head(_MOST_GENE_CELLS // max(len(comparison.runs), 1)),
         "Contrasts": words.contrast_table(comparison),
@@ -69,6 +71,7 @@ def comparison_html(comparison: Comparison) -> str:
         figures = {"dots": comparison_dot(comparison, rows), "heat": comparison_heatmap(comparison, rows)}
     if len(comparison.runs) > 1:
         figures["overlap"] = list_overlap(comparison)
+    regulators = regulators_html(comparison)
     page = templates().get_template("comparison.html")
     return page.render(
         comparison=comparison,
@@ -78,14 +81,15 @@ def comparison_html(comparison: Comparison) -> str:
         drawn=len(rows),
         contrasts=list(words.contrast_table(comparison).itertuples()),
         figures={key: json.loads(figure.to_json()) for key, figure in figures.items()},
-        plotly_js=get_plotlyjs() if figures else "",
-        run_methods={name: methods_paragraph(run) for name, run in comparison.runs.items()},
+        regulators=regulators,
+        plotly_js=get_plotlyjs() if figures or regulators else "",
+        run_methods={name: methods_paragraph(run) for name, run in comparison.each_run()},
         credits=_credits(comparison),
     )
 
 
 def _credits(comparison: Comparison) -> list[str]:
-    return list(dict.fromkeys(line for run in comparison.runs.values() for line in credit_lines(run)))
+    return list(dict.fromkeys(line for _, run in comparison.each_run() for line in credit_lines(run)))
 
 
 def _with_contrast(name: str, table: pd.DataFrame) -> pd.DataFrame:

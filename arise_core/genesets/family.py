@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat
+from itertools import compress, pairwise, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,19 +76,19 @@ class Family:
     @classmethod
     def cut(cls, library: Library, background: Sequence[str], *, smallest: int, largest: int) -> "Family":
         matrix = library_matrix(library, {gene: number for number, gene in enumerate(background)})
-        columns, ends = matrix.indices.astype(np.intp), matrix.indptr.tolist()
-        kept = [
-            (gene_set, columns[start:end])
-            for gene_set, start, end in zip(library.sets, ends, ends[1:], strict=False)
-            if smallest <= end - start <= largest
-        ]
+        sizes = np.diff(matrix.indptr)
+        fits = (smallest <= sizes) & (sizes <= largest)
+        # A comparison holds many families, so these are kept small.
+        columns = matrix.indices[np.repeat(fits, sizes)].astype(np.int32)
+        ends = [0, *np.cumsum(sizes[fits]).tolist()]
+        kept = list(compress(library.sets, fits.tolist()))
         return cls(
             genes=tuple(background),
-            ids=tuple(gene_set.id for gene_set, _ in kept),
-            names=tuple(gene_set.name for gene_set, _ in kept),
-            urls=tuple(gene_set.url for gene_set, _ in kept),
-            members=tuple(genes for _, genes in kept),
-            libraries=tuple(library.part_of(gene_set) for gene_set, _ in kept),
+            ids=tuple(gene_set.id for gene_set in kept),
+            names=tuple(gene_set.name for gene_set in kept),
+            urls=tuple(gene_set.url for gene_set in kept),
+            members=tuple(columns[start:end] for start, end in pairwise(ends)),
+            libraries=tuple(library.part_of(gene_set) for gene_set in kept),
         )
 
     def __len__(self) -> int:

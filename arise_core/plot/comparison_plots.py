@@ -209,12 +209,9 @@ def _cells(comparison: Comparison, rows: pd.DataFrame) -> pd.DataFrame:
     names = list(comparison.runs)
     wanted = pd.MultiIndex.from_product([rows["pathway"], names], names=["pathway", "contrast"])
     cells = comparison.cells.set_index(["pathway", "contrast"]).loc[wanted].reset_index()
-    twins, hovers = {}, []
+    alpha, hovers = comparison.alpha, []
     for cell, strongest in zip(cells.itertuples(), np.repeat(rows["strongest_in"], len(names)), strict=True):
-        if cell.called_as:
-            family = comparison.runs[cell.contrast].study.family
-            twins[cell.called_as] = family.names[family.index[cell.called_as]]
-        lines = [label(line, 90) for line in cell_lines(cell, strongest, twins, comparison.alpha)]
+        lines = [label(line, 90) for line in cell_lines(cell, strongest, alpha)]
         hovers.append("<br>".join([f"<b>{label(cell.name, 60)}</b> in {label(cell.contrast)}", *lines]))
     return cells.assign(
         x=np.tile(np.arange(len(names)), len(rows)),

@@ -1,6 +1,6 @@
 """A name for each cluster, from its run on the library of cell types."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -22,8 +22,10 @@ _NEARLY_AS_STRONG = 0.9
 _STRONGEST = 30
 
 
-def cell_names(runs: Mapping[str, Run], left_out: Mapping[str, str], order: list[str]) -> pd.DataFrame:
-    found = {name: _name(run) for name, run in runs.items()}
+def cell_names(
+    runs: Iterable[tuple[str, Run]], left_out: Mapping[str, str], order: list[str]
+) -> pd.DataFrame:
+    found = {name: _name(run) for name, run in runs}
     found |= {name: {"cell_type": UNCLEAR, "note": why} for name, why in left_out.items()}
     blank = dict.fromkeys(_COLUMNS, "") | {"q": np.nan, "runner_up_q": np.nan}
     rows = [

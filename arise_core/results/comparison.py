@@ -1,9 +1,9 @@
 """A comparison: several contrasts of one study, each with an ordinary run."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -21,6 +21,17 @@ from arise_core.results.comparison_grid import Grid, make_grid
 from arise_core.results.list_overlap import gene_memberships, pair_overlaps
 from arise_core.results.run import Run
 from arise_core.settings import Settings
+
+# Contrasts times pathways. Twenty contrasts on the four pathway libraries take about half a gigabyte.
+_MOST_ROWS_HELD = 200_000
+_LARGE_CACHES = ("tally", "_table", "graph", "graph_prior", "matrix", "index", "gene_index")
+
+
+class Overview(NamedTuple):
+    """Of one run: the names of its calls, in order, and its warnings."""
+
+    calls: list[str]
+    warnings: list[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,13 +80,13 @@ class Comparison:
 
     def _repr_html_(self) -> str:
         rows = [
-            (name, len(run.study.genes.genes), run.calls["name"].tolist()) for name, run in self.runs.items()
+            (name, len(run.study.genes.genes), self.overview[name].calls) for name, run in self.runs.items()
         ]
         title = f"{self.source}: {counted(len(self.contrasts), 'contrast')}" + ", unfinished" * (
             not self.finished
         )
         warnings = [f"{name} was left out. {why}" for name, why in self.left_out.items()]
-        warnings += dict.fromkeys(warning for run in self.runs.values() for warning in run.warnings)
+        warnings += dict.fromkeys(warning for each in self.overview.values() for warning in each.warnings)
         lines = [f"{self.recipe.library.title}. Oracle: {self.recipe.oracle.label}."]
         return summary_html(
             title, lines, pd.DataFrame(rows, columns=["contrast", "genes", "calls"]), warnings
@@ -84,6 +95,26 @@ class Comparison:
     @cached_property
     def runs(self) -> dict[str, Run]:
         return {contrast.name: contrast.run for contrast in self.contrasts if contrast.run}
+
+    def each_run(self) -> Iterator[tuple[str, Run]]:
+        """As `runs.items()`, for work on every run in turn. A large comparison keeps none of it in memory."""
+        for name, run in self.runs.items():
+            yield name, run
+            self.release(run)
+
+    def release(self, run: Run) -> None:
+        """If this is a large comparison, have the run forget the large things that it can work out again."""
+        if len(self.contrasts) * len(run.study.family) > _MOST_ROWS_HELD:
+            for holder in (run, run.study, run.study.family):
+                for cached in _LARGE_CACHES:
+                    vars(holder).pop(cached, None)
+
+    @cached_property
+    def overview(self) -> dict[str, Overview]:
+        return {
+            name: Overview([run.study.family.names[n] for n in _calls(run)], run.warnings)
+            for name, run in self.each_run()
+        }
 
     @property
     def left_out(self) -> dict[str, str]:
@@ -115,7 +146,7 @@ class Comparison:
     @property
     def results(self) -> pd.DataFrame:
         """The runs' results, stacked, with a `contrast` column."""
-        tables = {name: run.results for name, run in self.runs.items()}
+        tables = {name: run.results for name, run in self.each_run()}
         if not tables:
             return pd.DataFrame({"contrast": []})
         return pd.concat(tables, names=["contrast", None]).reset_index("contrast").reset_index(drop=True)
@@ -170,9 +201,14 @@ class Comparison:
 
     @cached_property
     def _grid(self) -> Grid:
-        return make_grid(self.runs, *self._aligned)
+        return make_grid(self.each_run(), *self._aligned, self.alpha)
 
     @cached_property
     def _cell_types(self) -> pd.DataFrame:
         order = [contrast.name for contrast in self.contrasts] if self.names_cell_types else []
-        return cell_names(self.runs if order else {}, self.left_out, order)
+        return cell_names(self.each_run() if order else (), self.left_out, order)
+
+
+def _calls(run: Run) -> list[int]:
+    order = run.verdicts.order
+    return order[run.verdicts.status[order] == "enriched"].tolist()

@@ -1,6 +1,6 @@
 """Pathways by contrasts: each cell's evidence, and which rows are shared or specific."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -36,11 +36,21 @@ class Grid(NamedTuple):
     cells: pd.DataFrame
 
 
-def make_grid(runs: Mapping[str, Run], genes: pd.Index, lists: Mapping[str, AlignedList]) -> Grid:
-    names, alpha = list(runs), next(iter(runs.values())).study.settings.alpha
-    results = {name: run.results.set_index("pathway") for name, run in runs.items()}
-    # A theme is one contrast's own, and has no evidence in the others.
-    results = {name: table[table["library"] != "themes"] for name, table in results.items()}
+class _Digest(NamedTuple):
+    """What the grid needs of one run."""
+
+    results: pd.DataFrame
+    # The genes of each significant pathway, by their place along all the contrasts' genes.
+    members: dict[str, NDArray[np.intp]]
+
+
+def make_grid(
+    runs: Iterable[tuple[str, Run]], genes: pd.Index, lists: Mapping[str, AlignedList], alpha: float
+) -> Grid:
+    digests = {name: _digest(run, lists[name]) for name, run in runs}
+    names, results = list(digests), {name: digest.results for name, digest in digests.items()}
+    if not names:
+        return Grid(pd.DataFrame(columns=_ROW_COLUMNS), pd.DataFrame(columns=["pathway", "name", *_EVIDENCE]))
     rows = merge_twins({name: table[table["status"] != "not_enriched"] for name, table in results.items()})
     ids = [row.pathway for row in rows]
     found = {
@@ -56,7 +66,17 @@ def make_grid(runs: Mapping[str, Run], genes: pd.Index, lists: Mapping[str, Alig
     leads = np.where(significant, p, np.inf).argmin(axis=1)
     lead_ways = ways[np.arange(len(rows)), leads]
     agrees = significant & (ways * lead_ways[:, None] >= 0)
-    sets, correlations = _gene_sets(ids, [runs[names[lead]] for lead in leads], genes)
+    # A row's genes are those of its strongest contrast, or else of one that calls it.
+    owners = [
+        digests[names[lead] if row.pathway in digests[names[lead]].members else next(iter(row.called))]
+        for row, lead in zip(rows, leads, strict=True)
+    ]
+    sets = stack_rows(
+        [np.sort(owner.members[key]) for key, owner in zip(ids, owners, strict=True)], len(genes)
+    )
+    correlations = np.array(
+        [owner.results.at[key, "correlation"] for key, owner in zip(ids, owners, strict=True)]
+    )
     q_weaker = _q_weaker([lists[name] for name in names], sets, correlations, leads, lead_ways)
     q_weaker[found["status"] == "untested"] = np.nan
     weaker = q_weaker <= alpha
@@ -88,19 +108,25 @@ def make_grid(runs: Mapping[str, Run], genes: pd.Index, lists: Mapping[str, Alig
     order = related_order(scores, sets)
     pathways = pd.DataFrame([summaries[n] for n in order], columns=_ROW_COLUMNS)
     found |= {"significant": significant, "score": scores, "q_weaker": q_weaker}
+    found["called_name"] = np.array(
+        [[results[n].at[row.called[n], "name"] if n in row.called else "" for n in names] for row in rows],
+        object,
+    ).reshape(p.shape)
     cells = _cells([rows[n] for n in order], pathways, names, {k: v[order] for k, v in found.items()})
     return Grid(pathways, cells)
 
 
-def _gene_sets(ids: list[str], runs: list[Run], genes: pd.Index) -> tuple[csr_array, NDArray[np.float64]]:
-    """Each pathway's genes and their correlation, as the run beside it has them."""
-    members, correlations = [], []
-    for pathway, run in zip(ids, runs, strict=True):
-        family = run.study.family
-        position = family.index[pathway]
-        members.append(np.sort(genes.get_indexer(list(family.symbols(run.tally.members[position])))))
-        correlations.append(run.study.correlations[position])
-    return stack_rows(members, len(genes)), np.array(correlations)
+def _digest(run: Run, genes: AlignedList) -> _Digest:
+    family = run.study.family
+    results = run.results.set_index("pathway")[["name", "library", "covered_by", *_EVIDENCE]]
+    results = results.assign(correlation=pd.Series(run.study.correlations, family.ids))
+    # A theme is one contrast's own, and has no evidence in the others.
+    results = results[results["library"] != "themes"]
+    passing = results.index[
+        (results["q_list"] <= run.study.settings.alpha) | (results["status"] == "enriched")
+    ]
+    members = {pathway: genes.places[run.tally.members[family.index[pathway]]] for pathway in passing}
+    return _Digest(results, members)
 
 
 def _q_weaker(

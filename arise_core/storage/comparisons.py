@@ -78,6 +78,7 @@ def dump_comparison(comparison: Comparison) -> bytes:
         for place, contrast in enumerate(comparison.contrasts, start=1):
             if contrast.run:
                 add(f"runs/{place}.json", dump_run(contrast.run))
+                comparison.release(contrast.run)
     return file.getvalue()
 
 

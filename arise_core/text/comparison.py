@@ -41,6 +41,7 @@ COLUMNS = {
     "twins": "Pathways with much the same genes that a contrast called in its place.",
     "place": "Its best place among the calls of any contrast.",
     "called_as": "The pathway that this contrast called for this row. Empty if it called none.",
+    "called_name": "The name of called_as.",
     "score": "-log10 of q_list, negative for down.",
     "q_weaker": "The q-value for being weaker in this contrast than in strongest_in.",
     "expected": "The genes that two unrelated lists of these lengths would share.",
@@ -70,8 +71,8 @@ def cautions(comparison: Comparison) -> list[str]:
     about: dict[str, list[str]] = {}
     for name, problem in comparison.left_out.items():
         about.setdefault(f"Not analysed. {problem}", []).append(name)
-    for name, run in comparison.runs.items():
-        for warning in run.warnings:
+    for name, overview in comparison.overview.items():
+        for warning in overview.warnings:
             about.setdefault(warning, []).append(name)
     found = [f"{listed(names, 8)}: {text}" for text, names in about.items()]
     if waiting := [contrast.name for contrast in comparison.contrasts if not contrast.settled]:
@@ -115,8 +116,8 @@ def overlap_summary(genes: pd.DataFrame) -> str:
     )
 
 
-def cell_lines(cell: Any, strongest_in: str, names: dict[str, str], alpha: float) -> list[str]:
-    """What a row of `Comparison.cells` says. `names` gives the name of a twin."""
+def cell_lines(cell: Any, strongest_in: str, alpha: float) -> list[str]:
+    """What a row of `Comparison.cells` says."""
     if cell.status == "untested":
         return ["Not tested here: too few or too many of its genes are in the background"]
     side = f" {cell.side}" if cell.side in ("up", "down") else " in the list"
@@ -125,7 +126,7 @@ def cell_lines(cell: Any, strongest_in: str, names: dict[str, str], alpha: float
         equals_p("q", cell.q_list, alpha),
     ]
     if cell.called_as:
-        lines[1] += ": called" + f" as {names[cell.called_as]}" * (cell.called_as != cell.pathway)
+        lines[1] += ": called" + f" as {cell.called_name}" * (cell.called_as != cell.pathway)
     else:
         lines[1] += ": significant, but not called" if cell.significant else ": not significant"
     if pd.notna(cell.q_weaker):
@@ -153,7 +154,7 @@ def contrast_table(comparison: Comparison) -> pd.DataFrame:
     for contrast in comparison.contrasts:
         genes, run = contrast.genes, contrast.run
         sizes = (len(genes.genes), len(genes.up), len(genes.down), len(genes.table)) if genes else (0,) * 4
-        calls = [run.study.family.names[call] for call in run.tally.having("enriched")] if run else []
+        calls = comparison.overview[contrast.name].calls if run else []
         note = contrast.problem or ("" if contrast.settled else "Not finished.")
         rows.append((contrast.name, *sizes, genes.selection if genes else "", calls, note))
     return pd.DataFrame(

@@ -142,3 +142,10 @@ def test_a_comparison_with_no_call_still_has_its_files():
     both = compare({"a": random_genes(1), "b": random_genes(2)}, library())
     assert both.pathways.empty and both.cells.empty
     assert "No pathway is called" in comparison_html(both) and comparison_xlsx(both).startswith(b"PK")
+
+
+def test_a_large_comparison_lets_go_of_its_tables_and_shows_the_same(monkeypatch):
+    monkeypatch.setattr("arise_core.results.comparison._MOST_ROWS_HELD", 0)
+    large = compare(lists(), library())
+    pd.testing.assert_frame_equal(large.cells, compared().cells)
+    assert not any({"tally", "_table"} & vars(run).keys() for run in large.runs.values())

@@ -14,3 +14,9 @@ def test_a_run_tests_all_the_chosen_libraries_and_needs_at_least_one():
     assert app.button(key="data.start").disabled
     app.pills(key="data.libraries").set_value(["celltypes", "hallmark"]).run()
     assert set(started(app).run.study.family.libraries) == {"hallmark", "celltypes"}
+
+
+def test_matching_can_be_turned_off():
+    app = with_table()
+    next(toggle for toggle in app.toggle if "its own kind" in toggle.label).set_value(False).run()
+    assert started(app).run.study.settings.matched is False

@@ -91,6 +91,13 @@ def method_panel() -> MethodChoice:
         index = options.index(getattr(preset, name))
         values[name] = column.selectbox(title, options, index, words.__getitem__, **remembered(name))
 
+    values["matched"] = st.toggle(
+        "Compare a pathway with genes of its own kind",
+        preset.matched,
+        help="Some genes change in most experiments, and well-expressed ones reach significance more easily. "
+        "Turned off, a pathway is compared with all genes, as in other tools, and more are significant.",
+        **remembered("matched"),
+    )
     st.markdown(
         "**Weights of the four confirmation atoms**", help="The Learn page explains each. 0 turns one off."
     )
