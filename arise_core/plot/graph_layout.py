@@ -129,7 +129,8 @@ def under_labels(points: Points, nodes: Sequence[Node]) -> NDArray[np.bool_]:
 
 def _within(points: Points, boxes: Points) -> NDArray[np.bool_]:
     x, y = points[..., :1], points[..., 1:]
-    return ((x > boxes[:, 0]) & (x < boxes[:, 2]) & (y > boxes[:, 1]) & (y < boxes[:, 3])).any(axis=-1)
+    inside = (x > boxes[:, 0]) & (x < boxes[:, 2]) & (y > boxes[:, 1]) & (y < boxes[:, 3])
+    return np.asarray(inside.any(axis=-1))
 
 
 def _boxes(nodes: Sequence[Node]) -> Points:

@@ -105,7 +105,7 @@ def _link_traces(run: Run, shown: Scene, dark: bool) -> list[Spec]:
 
     joined = {(pathway, covers[pathway]) for pathway in nodes if covers.get(pathway) in nodes}
     # One line out to each dot and back is far quicker to draw than a line each.
-    spokes = defaultdict(list)
+    spokes: defaultdict[int, list[tuple[float, float]]] = defaultdict(list)
     for pathway, (hub, x, y) in shown.dots.items():
         if covers.get(pathway) == hub:
             spokes[hub] += [nodes[hub][:2], (x, y)]

@@ -11,7 +11,10 @@ _REACHES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5)
 # More marks would run together, so a longer run gets lines.
 _MOST_MARKS = 80
 # Where the experts agree, the ring and the dot share a place.
-_MARKERS = {"graph": {"symbol": "circle-open", "size": 8, "line": {"width": 1.4}}, "noise": {"size": 4.5}}
+_MARKERS: dict[str, Spec] = {
+    "graph": {"symbol": "circle-open", "size": 8, "line": {"width": 1.4}},
+    "noise": {"size": 4.5},
+}
 
 
 def weights_chart(run: Run, dark: bool = False, *, span: int = 0) -> Spec:

@@ -106,12 +106,15 @@ def _choice(study: Study, played: Round) -> str:
     if played.advice is None:
         return "No pathway was chosen. An open question can find what the library does not point to."
     among = counted(played.advice.candidates, "candidate")
-    if played.advice.candidates == 1:
-        return "The only candidate left."
-    return {
+    drawn = {
         "uniform": f"Drawn at random from {among}: this run does not follow the experts.",
         "strongest": f"The strongest of {among}: this run does not follow the experts.",
     }.get(study.settings.policy, f"Drawn from {among}, with a chance of {percent(played.advice.arm_chance)}.")
+    if played.advice.candidates == 1:
+        drawn = "It was the only candidate."
+    if played.batch < played.number:
+        drawn += f" Questions go out in batches, so this was settled before round {played.batch}."
+    return drawn
 
 
 def _sent(run: Run) -> str:

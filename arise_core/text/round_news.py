@@ -151,7 +151,7 @@ def _what_is_left(run: Run) -> Iterator[News]:
         text = f"{counted(played.candidates_left, 'candidate')} left to ask about."
     elif played.stop_reason == "budget":
         text = f"That was the last of the {counted(run.study.settings.rounds, 'round')} allowed."
-    elif themes and played.part == "library":
+    elif themes and played.part == "library" and not run.finished:
         text = "Nothing is left to ask about the library. The themes come next."
     else:
         text = "Nothing is left to ask, so the run ends here."

@@ -16,7 +16,8 @@ def explain_no_rounds(run: Run) -> None:
     with st.container(border=True, width=860):
         st.subheader("No pathway stood out, so there was nothing to ask")
         st.markdown(
-            "The oracle is asked only about pathways that your list holds more of than a random list would. "
+            "The oracle is asked only about pathways that your list holds more of than a random list of "
+            "similar genes would. "
             f"Your {counted(len(study.genes.chosen), 'gene')} were tested against "
             f"{counted(len(study.family), 'pathway')} of {plain(study.library.title)}, and none reached "
             f"q ≤ {study.settings.alpha:g}. That is a result, and not a fault."
@@ -25,7 +26,8 @@ def explain_no_rounds(run: Run) -> None:
             with st.container(gap=None):
                 st.markdown("**The nearest, none of them significant**")
                 for pathway in nearest:
-                    label = f"{plain(study.family.names[pathway])} ({equals_p('q', tally.q_list[pathway])})"
+                    q = equals_p("q", tally.q_list[pathway], study.settings.alpha)
+                    label = f"{plain(study.family.names[pathway])} ({q})"
                     if st.button(
                         label, key=f"run-nearest-{pathway}", type="tertiary", icon=":material/search:"
                     ):

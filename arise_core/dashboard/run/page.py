@@ -6,10 +6,10 @@ from pathlib import Path
 import streamlit as st
 
 from arise_core.dashboard.components import load_scripts
-from arise_core.dashboard.data.oracle_panel import resume_panel
 from arise_core.dashboard.empty_state import run_or_offer
 from arise_core.dashboard.more_rounds import header_with_more_rounds
 from arise_core.dashboard.run.board import board
+from arise_core.dashboard.run.connection import resume_panel
 from arise_core.dashboard.run.controls import controls
 from arise_core.dashboard.run.no_rounds import explain_no_rounds
 from arise_core.dashboard.run.playback import Playback
