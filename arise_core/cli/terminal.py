@@ -1,5 +1,6 @@
 """What the commands print. Results go to standard output, and everything else to standard error."""
 
+import textwrap
 from typing import TYPE_CHECKING
 
 import click
@@ -7,12 +8,11 @@ import click
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from arise_core.oracles.language.config import ModelConfig
-    from arise_core.oracles.protocol import Usage
     from arise_core.results.run import Run
+    from arise_core.text.calls import Group
 
-_SHOWN_CALLS = 15
-_LONGEST_NAME = 60
+_SHOWN_CALLS, _SHOWN_GENES = 10, 4
+_NAME_WIDTH = 48
 
 
 def tell(*lines: str) -> None:
@@ -30,42 +30,73 @@ def progress_display() -> "Progress":
     return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
 
 
-def describe_usage(usage: "Usage", config: "ModelConfig") -> str:
-    cost = config.cost(usage)
-    return f"{usage.calls:,} calls, {usage.tokens:,} tokens" + ("" if cost is None else f", cost {cost:.4f}")
-
-
 def print_summary(run: "Run") -> None:
-    results, study = run.results, run.study
-    counts = results["status"].value_counts()
-    called = results[results["status"] == "enriched"]
-    others = [
-        f"{counts[status]} {status}" for status in ("covered", "unconfirmed", "open") if status in counts
-    ]
-    lines = [
-        f"{len(called)} of {len(results):,} pathways enriched after {len(run.rounds)} rounds"
-        + " (exploratory)" * run.exploratory
-        + (f". Also significant: {', '.join(others)}." if others else "."),
-        f"Library: {study.library.title}. Oracle: {study.oracle.label}.",
-    ]
-    if len(called):
-        shown = called.head(_SHOWN_CALLS)
-        names = [
-            name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 3]}..."
-            for name in shown["name"]
-        ]
-        width = max(map(len, [*names, "Pathway"]))
-        lines += ["", f"  {'Pathway':<{width}}  Direction    Genes        q"]
-        lines += [
-            f"  {name:<{width}}  {row.direction:<9}  {f'{row.overlap}/{row.set_size}':>7}  {row.q_list:>7.2g}"
-            for name, row in zip(names, shown.itertuples(), strict=True)
-        ]
-        lines += [f"  and {len(called) - len(shown)} more"] if len(called) > len(shown) else []
-        lines += [""]
+    from arise_core.text import classical, findings, themes
+    from arise_core.text.calls import by_direction
+    from arise_core.text.labels import STATUS_LABELS
+
+    study, rows = run.study, findings.results(run)
+    counts = rows["status"].value_counts()
+    others = [f"{counts[s]:,} {s}" for s in ("covered", "unconfirmed", "open") if s in counts]
+    lines = [findings.summary(run)]
+    if len(rows):
+        lines.append(
+            f"{counts.get('enriched', 0)} of {len(rows):,} pathways enriched after {len(run.rounds)} rounds"
+            + " (exploratory)" * run.exploratory
+            + (f". Also significant: {', '.join(others)}." if others else ".")
+        )
+    lines.append(f"Library: {study.library.title}. Oracle: {study.oracle.label}.")
+    if len(own := findings.hypotheses(run)):
+        lines += ["", "Your hypotheses"]
+        lines += [f"  {row.name}: {STATUS_LABELS[row.status]}. {row.reason}" for row in own.itertuples()]
+    if study.themes:
+        lines += ["", *themes.summary_lines(run)]
+    if len(findings.calls(run)):
+        lines += ["", *_call_lines(run, by_direction(run))]
+    if run.explained.genes and len(left := run.unexplained["gene"]):
+        order = "strongest" if findings.has_ranking(run) else "first"
+        lines.append(f"Unexplained: {len(left):,} of the genes. The {order}: {', '.join(left.head(8))}.")
+    lines += filter(None, [classical.classical_only_summary(run)])
     if run.habits.summary and not run.habits.no_better_than_decoys:
         lines.append(run.habits.summary)
     for line in [*lines, *(f"Warning: {warning}" for warning in run.warnings)]:
         click.echo(_plain(line))
+
+
+def _call_lines(run: "Run", groups: list["Group"]) -> list[str]:
+    """A long name is wrapped and never cut, since two may differ anywhere."""
+    from arise_core.stats.p_text import format_p
+    from arise_core.text.calls import count_on_side
+    from arise_core.text.findings import has_ranking, is_ordered_by_score
+
+    longest = max(len(call.row.name) + 2 for group in groups for call in group.calls)
+    width = max(min(longest, _NAME_WIDTH), *(len(group.title) for group in groups))
+    by_score, lines = is_ordered_by_score(run), []
+
+    def line(name: str, count: str, adds: object, q: str, score: str, genes: str) -> str:
+        return f"{name:<{width}} {count:>11} {adds:>5} {q:>9}{f' {score:>11}' * by_score}  {genes}"
+
+    for group in groups:
+        if not group.calls:
+            lines += [f"{group.title}: no call.", ""]
+            continue
+        kind = "Strongest genes" if has_ranking(run) else "First genes"
+        lines.append(line(group.title, "Genes", "Adds", "q", "Rank score", kind))
+        for row, genes, *_ in group.calls[:_SHOWN_CALLS]:
+            first, *rest = textwrap.wrap(row.name, width, initial_indent="  ", subsequent_indent="    ") or [
+                ""
+            ]
+            numbers = (
+                len(row.genes_added),
+                format_p(row.q_list, run.study.settings.alpha),
+                f"{row.rank_score:.1f}",
+            )
+            lines += [line(first, count_on_side(row), *numbers, ", ".join(genes[:_SHOWN_GENES])), *rest]
+            lines += [f"    {row.note}"] * bool(row.note)
+        if len(group.calls) > _SHOWN_CALLS:
+            lines.append(f"  and {len(group.calls) - _SHOWN_CALLS} more")
+        lines.append("")
+    return lines
 
 
 def _plain(text: str) -> str:

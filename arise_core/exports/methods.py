@@ -2,10 +2,13 @@
 
 from typing import Any
 
+from arise_core.enrichment.selection import NEARLY_AS_WELL
 from arise_core.inputs.examples import EXAMPLES
 from arise_core.inputs.options import counted
 from arise_core.loop.study import Study
+from arise_core.oracles.language.config import PROVIDERS, ModelConfig, describe_bill
 from arise_core.results.run import Run
+from arise_core.text import regulators, themes
 from arise_core.text.findings import has_directions, listed
 from arise_core.text.guide import ordering
 
@@ -15,7 +18,13 @@ _LIBRARY_CREDITS = {
     "hallmark": f"Hallmark, from {_MSIGDB}",
     "reactome": f"Reactome (CC0), through {_MSIGDB}",
     "wikipathways": f"WikiPathways (CC0), through {_MSIGDB}",
-    "gobp": f"the Gene Ontology Consortium (CC BY 4.0), through {_MSIGDB}",
+    **dict.fromkeys(("gobp", "gomf", "gocc"), f"the Gene Ontology Consortium (CC BY 4.0), through {_MSIGDB}"),
+    "signatures": f"published signatures, by the authors of each paper, through {_MSIGDB}",
+    "celltypes": "cell type markers from cellconsensus 1.2.0 (Antoine de Mathelin and tansey-lab, MIT)",
+}
+_WEIGHTS = {
+    "halvings": "2 for the weaker half, plus 1 for each halving of the rank, up to 8",
+    "fifths": "5 to 1 by rank quintile",
 }
 _POLICIES = {
     "duets": "by the DUETS bandit",
@@ -30,8 +39,11 @@ _ATOMS = ("counterfactual", "cohesion", "round-trip", "grounding")
 
 def methods_paragraph(run: Run) -> str:
     study = run.study
-    parts = [_genes(run), _library(study), _list_test(study), _queries(run), _calls(study), _ending(run)]
-    return " ".join(parts)
+    parts = [_genes(run), _library(study), _list_test(study), _selection(run)]
+    parts += [_queries(run), _calls(run), themes.methods(run), _ending(run)]
+    if study.regulators:
+        parts.append(regulators.methods(study.regulators))
+    return " ".join(filter(None, parts))
 
 
 def _genes(run: Run) -> str:
@@ -53,12 +65,14 @@ def _genes(run: Run) -> str:
 
 def _library(study: Study) -> str:
     library, settings = study.library, study.settings
+    if not study.library_size:
+        return ""
     title = library.title + (f" ({library.version})" if library.version else "")
     sizes = f"{settings.min_set_size} to {settings.max_set_size}"
     if settings.extend_sets:
         sizes = f"at most {settings.max_set_size}"
     text = (
-        f"The gene sets of {title} were cut to the background, and the {len(study.family):,} with {sizes} "
+        f"The gene sets of {title} were cut to the background, and the {study.library_size:,} with {sizes} "
         "genes were tested."
     )
     if settings.extend_sets:
@@ -67,16 +81,23 @@ def _library(study: Study) -> str:
 
 
 def _list_test(study: Study) -> str:
-    if any(side.weights.min() != side.weights.max() for side in study.sides):
-        text = (
-            "Each set was scored by the summed weights of its list genes (5 to 1 by rank quintile) against "
-            "the exact multivariate hypergeometric null."
-        )
+    is_weighted = any(side.weights.min() != side.weights.max() for side in study.sides)
+    score = "Each set was scored by the number of its genes in the list"
+    if is_weighted:
+        weights = _WEIGHTS[study.settings.gene_weights]
+        score = f"Each set was scored by the summed weights of its list genes ({weights})"
+    if study.list_test.strata.any():
+        kinds = ["the number of published signatures (MSigDB C2:CGP) that hold them"] * (
+            study.genes.species != "other"
+        ) + ["mean expression"] * ("expression" in study.genes.table)
+        text = f"{score}, against a null of background genes matched on {listed(kinds)}."
+    elif is_weighted:
+        text = f"{score}, against the exact multivariate hypergeometric null."
     else:
         text = "Each set's overlap with the list was tested by a one-sided hypergeometric test."
     if len(study.sides) > 1:
         sides = listed([_SIDES.get(side.name, "the whole list") for side in study.sides])
-        text += f" This was done for {sides}, and the smallest p-value was multiplied by {len(study.sides)}."
+        text += f" This was done for {sides}, and the best p-value was multiplied by {len(study.sides)}."
     if study.allowed_correlations.any():
         text += (
             " The null's variance was inflated for each set by "
@@ -88,6 +109,23 @@ def _list_test(study: Study) -> str:
             "p-value of the library's set and the extended set was doubled."
         )
     return f"{text} P-values were adjusted over all tested sets by the Benjamini-Hochberg method."
+
+
+def _selection(run: Run) -> str:
+    if not run.study.settings.list_check or _has_no_selection(run):
+        return ""
+    return (
+        f"Among the sets with q ≤ {run.study.settings.alpha:g}, those that explain the list were selected "
+        f"stepwise{' on each side' * has_directions(run)}: the best set was taken, its genes were removed "
+        "from the list and the background, and the others were tested again until none passed. Each one "
+        "was then chosen again given the others. A set whose p-value in its place was within a factor of "
+        f"{NEARLY_AS_WELL:g} is reported as its alternative."
+    )
+
+
+def _has_no_selection(run: Run) -> bool:
+    """As in a run that was played in format 1."""
+    return bool(run.rounds) and not run.tally.selection
 
 
 def _queries(run: Run) -> str:
@@ -123,8 +161,8 @@ def _oracle(study: Study) -> str:
     return study.oracle.label
 
 
-def _calls(study: Study) -> str:
-    settings = study.settings
+def _calls(run: Run) -> str:
+    settings = run.study.settings
     chance = "random lists would give" if settings.null == "decoy" else "its prior expected"
     answers = (
         f"the oracle named it more often than {chance} (one-tailed Poisson-binomial p < {settings.alpha:g}) "
@@ -132,10 +170,16 @@ def _calls(study: Study) -> str:
     )
     if not settings.list_check:
         return f"A pathway was called enriched when {answers}; its q-value played no part."
+    repeated = "Those two tests were repeated every round and are not error rates."
+    if _has_no_selection(run):
+        return (
+            f"A pathway was called enriched when q ≤ {settings.alpha:g} and {answers}. {repeated} "
+            "Significant pathways that a called pathway largely accounted for are reported as covered."
+        )
+    lookup = " The lookup could not refuse a selected pathway." * run.study.offline
     return (
-        f"A pathway was called enriched when q ≤ {settings.alpha:g} and {answers}. Those two checks were "
-        "repeated every round and are not error rates. Significant pathways whose genes were mostly "
-        "accounted for by a called pathway are reported as covered."
+        f"A selected pathway was called enriched when {answers}. {repeated}{lookup} Significant pathways "
+        "that lost most of their evidence without the calls' genes are reported as covered."
     )
 
 
@@ -166,13 +210,16 @@ def run_facts(run: Run) -> dict[str, dict[str, Any]]:
     if genes.conditions:
         data["Comparison"] = " against ".join(genes.conditions)
     library: dict[str, Any] = {"Library": f"{study.library.title} {study.library.version}".strip()}
-    library |= {"Sets in it": study.library.sets, "Sets tested": len(study.family)}
+    library |= {"Sets in it": study.library.sets, "Sets tested": study.library_size}
     library |= {"Corpus": study.priors.title if study.priors.tables else "none"}
     for facts, notes in ((data, genes.notes), (library, study.library.notes)):
         facts |= {f"Note {number}": note for number, note in enumerate(notes, start=1)}
     oracle: dict[str, Any] = {"Oracle": study.oracle.label, "Rounds played": len(run.rounds)}
     if study.oracle.is_language_model:
-        oracle |= {"Calls": run.usage.calls, "Tokens": run.usage.tokens}
+        tokens = f"at most {run.usage.tokens:,}" if run.usage.unconfirmed_tokens else run.usage.tokens
+        oracle |= {"Calls": run.usage.calls, "Tokens": tokens}
+    if study.oracle.name in PROVIDERS and study.oracle_settings:
+        oracle["Billed"] = describe_bill(run.usage, ModelConfig.model_construct(**study.oracle_settings))
     return {
         "Data": data,
         "Library": library,
@@ -196,14 +243,18 @@ def _plain_values(settings: dict[str, Any]) -> dict[str, Any]:
 def credit_lines(run: Run) -> list[str]:
     study, genes = run.study, run.study.genes
     lines = [f"Method: based on the paper “{_PAPER}”."]
-    if study.library.key in _LIBRARY_CREDITS:
-        lines.append(f"Gene sets: {_LIBRARY_CREDITS[study.library.key]}.")
+    keys = [key for key in study.library.key.split("+") if key in _LIBRARY_CREDITS]
+    lines += [f"Gene sets: {credit}." for credit in dict.fromkeys(map(_LIBRARY_CREDITS.get, keys))]
+    if study.list_test.strata.any() and genes.species != "other":
+        lines.append(f"How often each gene changes: counted in the published signatures of {_MSIGDB}.")
     if study.priors.tables:
         lines.append(f"Corpus that steers the queries: {study.priors.title}.")
     if genes.species != "other":
-        lines.append("Gene symbols: the HUGO Gene Nomenclature Committee (CC0).")
+        lines.append("Gene symbols and names: the HUGO Gene Nomenclature Committee (CC0).")
     if genes.species not in ("human", "other"):
         lines.append("Orthologs: HGNC's HCOP, as shipped in babelgene (MIT).")
+    if study.regulators and study.regulators.credit:
+        lines.append(study.regulators.credit)
     lines += [
         f"Example data: {example.credit}."
         for example in EXAMPLES

@@ -8,12 +8,13 @@ from pyvis.network import Network
 
 from arise_core.exports.pages import templates
 from arise_core.plot import call_network, marks
-from arise_core.plot.layout import ink, shorten
-from arise_core.plot.style import direction_label
+from arise_core.plot.layout import ink
 from arise_core.results.run import Run
 from arise_core.stats.p_text import equals_p
-from arise_core.text.findings import calls, cautions, has_directions, summary
+from arise_core.text.calls import count_on_side
+from arise_core.text.findings import calls, cautions, has_directions, significant, summary
 from arise_core.text.guide import FIGURES
+from arise_core.text.labels import direction_label, shorten
 
 _CELL = (210, 130)
 _OPTIONS = {
@@ -28,7 +29,7 @@ _OPTIONS = {
 
 def network_html(run: Run) -> str:
     rows, conditions = calls(run).head(call_network.MOST_NODES), run.study.genes.conditions
-    joined = call_network.links(rows)
+    joined, passing = call_network.links(rows), significant(run)
     network = Network(cdn_resources="in_line", font_color=ink(False).text)
     network.set_options(json.dumps(_OPTIONS))
     sizes = marks.dot_sizes(rows["overlap"], rows["overlap"].to_numpy().max(initial=1), 48)
@@ -37,10 +38,10 @@ def network_html(run: Run) -> str:
         lines = [
             row.name,
             direction_label(row.direction, conditions),
-            f"{row.overlap} of {row.set_size} genes, {row.fold_enrichment:.1f}-fold",
-            equals_p("q", row.q_list),
+            f"{count_on_side(row)} genes, {row.fold_enrichment:.1f}-fold",
+            equals_p("q", row.q_list, run.study.settings.alpha),
         ]
-        if covered := run.results.loc[run.results["covered_by"] == row.pathway, "name"].tolist():
+        if covered := passing.loc[passing["covered_by"] == row.pathway, "name"].tolist():
             lines.append(f"Covers {len(covered)}: {shorten('; '.join(covered), 400)}")
         network.add_node(
             number,

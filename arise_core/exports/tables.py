@@ -5,10 +5,10 @@ import re
 import numpy as np
 import pandas as pd
 
-from arise_core.plot.style import direction_label
 from arise_core.results.run import Run
-from arise_core.text.findings import cautions
+from arise_core.text.findings import all_rows, cautions
 from arise_core.text.guide import COLUMNS
+from arise_core.text.labels import direction_label
 
 # Not a comma: a spreadsheet would read the Entrez ids "100,200" as one number.
 SEPARATOR = ";"
@@ -25,7 +25,7 @@ def looks_like_formula(text: str) -> bool:
 
 def flat_results(run: Run, rows: pd.DataFrame | None = None) -> pd.DataFrame:
     """`rows` of the results, or all of them, with one plain value in each cell."""
-    rows = run.results if rows is None else rows
+    rows = all_rows(run) if rows is None else rows
     study, chosen = run.study, run.study.genes.chosen
     ids = dict(zip(chosen["gene"], map(str, chosen["id"]), strict=True))
     lists = {column: rows[column].tolist() for column in ("genes", "genes_added", "alternatives")}
@@ -41,7 +41,7 @@ def flat_results(run: Run, rows: pd.DataFrame | None = None) -> pd.DataFrame:
         direction_in_words=[direction_label(way, study.genes.conditions) for way in rows["direction"]],
         **_run_columns(run),
     )
-    return table[[*COLUMNS, *(column for column in run.results if column not in COLUMNS)]]
+    return table[[*COLUMNS, *(column for column in rows if column not in COLUMNS)]]
 
 
 def _run_columns(run: Run) -> dict[str, str | bool]:
@@ -77,6 +77,15 @@ def pathway_genes_tsv(run: Run, genes: pd.DataFrame) -> bytes:
     """`genes` are rows of an explanation's genes."""
     table = genes.drop(columns="place").rename(columns={"id": "input_id", "chosen": "in_list"})
     return tsv(table.assign(**_run_columns(run)))
+
+
+def unexplained_genes(run: Run) -> pd.DataFrame:
+    return run.unexplained.rename(columns={"id": "input_id"})
+
+
+def unexplained_tsv(run: Run, genes: pd.DataFrame) -> bytes:
+    """`genes` are rows of `unexplained_genes`."""
+    return tsv(genes.assign(**_run_columns(run)))
 
 
 def _as_text(value: object) -> str:

@@ -2,33 +2,55 @@
 
 import io
 import math
+import re
 from typing import Any
 
 import pandas as pd
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
+from openpyxl.cell.rich_text import CellRichText
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
 from arise_core.exports.methods import credit_lines, methods_paragraph, run_facts
-from arise_core.exports.tables import flat_results, looks_like_formula, one_line, supplied_genes
+from arise_core.exports.regulators import regulator_sheets
+from arise_core.exports.tables import (
+    flat_results,
+    looks_like_formula,
+    one_line,
+    supplied_genes,
+    unexplained_genes,
+)
+from arise_core.exports.themes import theme_sheets
 from arise_core.results.run import Run
 from arise_core.text.findings import cautions, significant, summary
 from arise_core.text.guide import COLUMNS
+from arise_core.text.paragraph import results_paragraph
 
 _LONGEST_CELL = 32_767
 _MOST_ROWS = 1_048_575
+# Excel reads _x0041_ as the letter A, unless the text is stored in parts that break it up.
+_WITHIN_ESCAPE = re.compile(r"(?<=_)(?=x[0-9A-Fa-f]{4}_)")
+_CALL_COLUMNS = [
+    *("name", "library", "direction_in_words", "side", "side_overlap", "set_size", "side_expected", "q_list"),
+    *("p_added", "genes", "genes_added", "alternatives", "note", "pathway"),
+]
 _GENE_COLUMNS = ["gene", "input_id", "direction", "log2fc", "statistic", "p", "padj", "rank"]
 
 
 def results_xlsx(run: Run) -> bytes:
     genes = run.study.genes.table.rename(columns={"id": "input_id"})
     listed = genes.loc[genes["chosen"], _GENE_COLUMNS]
+    pathways = flat_results(run)
     sheets = {
-        "Pathways": flat_results(run),
+        "Pathways": pathways,
+        "Calls": pathways.loc[pathways["status"] == "enriched", _CALL_COLUMNS],
+        "Unexplained genes": unexplained_genes(run),
         "Genes by pathway": _genes_by_pathway(run, listed),
         "Genes": listed,
         "Background": genes[["gene", "input_id"]],
+        **theme_sheets(run),
+        **regulator_sheets(run),
         "Settings": _settings(run),
         "Columns": pd.DataFrame(COLUMNS.items(), columns=["column", "meaning"]),
     }
@@ -58,7 +80,8 @@ def _genes_by_pathway(run: Run, listed: pd.DataFrame) -> pd.DataFrame:
 
 
 def _settings(run: Run) -> pd.DataFrame:
-    rows = [("Result", "Summary", summary(run)), ("Result", "Methods", methods_paragraph(run))]
+    rows = [("Result", "Summary", summary(run)), ("Result", "Results", results_paragraph(run))]
+    rows += [("Result", "Methods", methods_paragraph(run))]
     rows += [("Result", "Warning", warning) for warning in cautions(run)]
     rows += [(group, *fact) for group, facts in run_facts(run).items() for fact in facts.items()]
     rows += [("Credits", "Credit", line) for line in credit_lines(run)]
@@ -86,6 +109,8 @@ def _cell(sheet: Any, value: Any) -> Any:
     if not isinstance(value, str):
         return value
     text = one_line(value)[:_LONGEST_CELL]
+    if "_x" in text and len(parts := _WITHIN_ESCAPE.split(text)) > 1:
+        return WriteOnlyCell(sheet, CellRichText(parts))
     if not looks_like_formula(text) and not text.startswith("#"):
         return text or None
     cell = WriteOnlyCell(sheet, text)

@@ -1,6 +1,7 @@
 """The called pathways, joined where they share genes of the list."""
 
 import math
+from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -12,10 +13,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from arise_core.plot import marks
+from arise_core.plot.empty import empty_figure
 from arise_core.plot.layout import ink, label
 from arise_core.plot.style import DIRECTION_COLOURS, STATUS_COLOURS
 from arise_core.results.run import Run
-from arise_core.text.findings import has_directions
+from arise_core.text.findings import calls, has_directions, results
 
 MOST_NODES = 120
 _LEAST_SHARE = 0.2
@@ -54,9 +56,9 @@ def links(rows: pd.DataFrame) -> list[Link]:
     return kept
 
 
-def places(nodes: int, joined: list[Link]) -> NDArray[np.float64]:
+def places(nodes: int, joined: list[Link], most_columns: int = _MOST_COLUMNS) -> NDArray[np.float64]:
     """A cell of a staggered grid for each node, so that no labels overlap, with linked nodes close."""
-    columns = min(_MOST_COLUMNS, max(1, math.ceil(math.sqrt(1.6 * nodes))))
+    columns = min(most_columns, max(1, math.ceil(math.sqrt(1.6 * nodes))))
     row, column = np.divmod(np.arange(columns * math.ceil(1.1 * nodes / columns)), columns)
     cells = np.column_stack([column + 0.5 * (row % 2), row]).astype(float)
     graph = nx.Graph()
@@ -90,11 +92,31 @@ def node_colour(run: Run, direction: str) -> str:
     return DIRECTION_COLOURS[direction] if has_directions(run) else STATUS_COLOURS["enriched"]
 
 
-def call_network(run: Run, rows: pd.DataFrame, dark: bool = False) -> go.Figure:
-    """The first `MOST_NODES` of `rows`, which must not be empty."""
-    rows = rows.head(MOST_NODES).reset_index(drop=True)
+def network(
+    run: Run, pathways: Sequence[str] | None = None, *, narrow: bool = False, dark: bool = False
+) -> go.Figure:
+    """The calls, joined where they share genes of the list.
+
+    Parameters
+    ----------
+    run
+        What `analyze` gives.
+    pathways
+        Ids or names. By default, the calls.
+    narrow
+        Lay it out for a phone.
+    dark
+        For a dark page.
+
+    Examples
+    --------
+    >>> plot.network(run)
+    """
+    rows = marks.rows_of(run, calls(run)["pathway"].tolist() if pathways is None else pathways, MOST_NODES)
+    if (rows := rows.head(MOST_NODES)).empty:
+        return empty_figure("No pathway is called, so there is no network to draw.", dark)
     joined = links(rows)
-    at = places(len(rows), joined)
+    at = places(len(rows), joined, 2 if narrow else _MOST_COLUMNS)
     figure, colours = go.Figure(), ink(dark)
     bends = [_bend(at[link.first], at[link.second]) for link in joined]
     shapes = [
@@ -119,7 +141,7 @@ def call_network(run: Run, rows: pd.DataFrame, dark: bool = False) -> go.Figure:
         hovertemplate=marks.HOVER,
         showlegend=False,
     )
-    covers = run.results["covered_by"].value_counts()
+    covers = results(run)["covered_by"].value_counts()
     for direction, part in rows.groupby("direction", sort=False):
         figure.add_scatter(
             x=at[part.index, 0].tolist(),
@@ -134,7 +156,7 @@ def call_network(run: Run, rows: pd.DataFrame, dark: bool = False) -> go.Figure:
             },
             text=[label(name, 22, 3) for name in part["name"]],
             textposition="bottom center",
-            textfont={"size": 12},
+            textfont={"size": 10.5 if narrow else 12},
             customdata=part["pathway"].tolist(),
             hovertext=[
                 marks.pathway_hover(run, row)

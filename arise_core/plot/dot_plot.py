@@ -1,26 +1,50 @@
 """Pathways as dots: fold enrichment, gene count, direction and q-value."""
 
+from collections.abc import Sequence
+
 import numpy as np
-import pandas as pd
 import plotly.graph_objects as go
 
 from arise_core.inputs.options import counted
 from arise_core.plot import marks
-from arise_core.plot.layout import ink, label
-from arise_core.plot.style import DIRECTION_COLOURS, STATUS_COLOURS, STATUS_LABELS
+from arise_core.plot.empty import empty_figure
+from arise_core.plot.layout import ink
+from arise_core.plot.style import DIRECTION_COLOURS, STATUS_COLOURS
 from arise_core.results.run import Run
 from arise_core.stats.p_text import format_p
+from arise_core.text.evidence import level_of
 from arise_core.text.findings import has_directions
+from arise_core.text.labels import STATUS_LABELS
 
-_ROW_HEIGHT = 28
+MOST_DOTS = 40
 _LARGEST_DOT, _LARGEST_IN_LEGEND = 22, 16
 
 
-def dot_plot(run: Run, rows: pd.DataFrame, dark: bool = False) -> go.Figure:
-    """One line for each of `rows`, a part of the run's results. Pathways that are not called are hollow."""
-    rows = rows.reset_index(drop=True)
+def dot(
+    run: Run, pathways: Sequence[str] | None = None, *, narrow: bool = False, dark: bool = False
+) -> go.Figure:
+    """Pathways as dots: fold enrichment, gene count, direction and q-value. Only calls are filled.
+
+    Parameters
+    ----------
+    run
+        What `analyze` gives.
+    pathways
+        Ids or names. By default, the first calls, or else the nearest misses.
+    narrow
+        Lay it out for a phone.
+    dark
+        For a dark page.
+
+    Examples
+    --------
+    >>> plot.dot(run)
+    """
+    if (rows := marks.rows_of(run, pathways, MOST_DOTS)).empty:
+        return empty_figure("No pathway has a gene in this list.", dark)
+    names, name_lines = marks.row_labels(rows["name"], narrow)
     figure, colours = go.Figure(), ink(dark)
-    most = int(rows["overlap"].to_numpy().max(initial=1))
+    most = int(rows["side_overlap"].to_numpy().max(initial=1))
     by_direction = has_directions(run)
     for key, part in rows.groupby("direction" if by_direction else "status", sort=False):
         colour = (DIRECTION_COLOURS if by_direction else STATUS_COLOURS)[key]
@@ -33,7 +57,7 @@ def dot_plot(run: Run, rows: pd.DataFrame, dark: bool = False) -> go.Figure:
             showlegend=False,
             marker={
                 "color": colour,
-                "size": marks.dot_sizes(part["overlap"], most, _LARGEST_DOT).tolist(),
+                "size": marks.dot_sizes(part["side_overlap"], most, _LARGEST_DOT).tolist(),
                 "symbol": ["circle" if status == "enriched" else "circle-open" for status in part["status"]],
                 "line": {"color": colour, "width": 1.5},
                 "opacity": 1,
@@ -55,17 +79,19 @@ def dot_plot(run: Run, rows: pd.DataFrame, dark: bool = False) -> go.Figure:
             "title": "Fold enrichment",
             "range": [0, 1.08 * float(np.max(rows["fold_enrichment"].to_numpy(), initial=1.5))],
         },
-        yaxis={**lines, "ticktext": [label(name, 52) + " " for name in rows["name"]], "fixedrange": True},
+        yaxis={**lines, "ticktext": names, "fixedrange": True, "ticklabelstandoff": 6},
         yaxis2={
             **lines,
-            "ticktext": [f" {format_p(q)}" for q in rows["q_list"]],
+            "ticktext": [f" {format_p(row.q_list, level_of(run, row.pathway))}" for row in rows.itertuples()],
             "tickmode": "array",
             "overlaying": "y",
             "side": "right",
             "showgrid": False,
             "fixedrange": True,
-            "title": "q-value",
+            "title": "" if narrow else "q-value",
             "tickfont": {"color": colours.muted},
         },
     )
-    return marks.finished(figure, run, dark, 70 + _ROW_HEIGHT * max(len(rows), 3))
+    if narrow:
+        figure.update_layout(font_size=11, xaxis_title="Fold (q at right)", legend={"xref": "container"})
+    return marks.finished(figure, run, dark, 80 + (14 + 14 * name_lines) * max(len(rows), 3))

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import plotly.graph_objects as go
 
+from arise_core.text.labels import shorten as shorten
+
 FONT = '"Source Sans", "Source Sans Pro", "Helvetica Neue", Arial, sans-serif'
 TRANSPARENT = "rgba(0,0,0,0)"
 
@@ -21,6 +23,11 @@ def ink(dark: bool) -> Ink:
     if dark:
         return Ink(text="#E4E7EB", muted="#9AA3AF", grid="#2E343D", surface="#1B1F26")
     return Ink(text="#22272E", muted="#667080", grid="#E6E9ED", surface="#FFFFFF")
+
+
+def tint(colour: str, opacity: float) -> str:
+    """A #RRGGBB colour that the page shows through."""
+    return "rgba({},{},{},{})".format(*bytes.fromhex(colour[1:]), opacity)
 
 
 def styled(figure: go.Figure, dark: bool) -> go.Figure:
@@ -55,21 +62,6 @@ def styled(figure: go.Figure, dark: bool) -> go.Figure:
         paper_bgcolor=TRANSPARENT,
         plot_bgcolor=TRANSPARENT,
     )
-
-
-def shorten(text: str, width: int) -> str:
-    """Cut from the middle: pathway names often differ only at their ends. Not escaped."""
-    text = " ".join(text.split())
-    if len(text) <= width:
-        return text
-    kept = (width - 1) // 3
-    head, tail = text[: width - 1 - kept], text[len(text) - kept :]
-    # Whole words read better, where that loses little.
-    if len(words := text[: len(head) + 1].rpartition(" ")[0]) >= 0.7 * len(head):
-        head = words
-    if len(words := text[len(text) - kept - 1 :].partition(" ")[2]) >= 0.4 * kept:
-        tail = words
-    return f"{head.rstrip()}…{tail.lstrip()}"
 
 
 def label(text: str, width: int = 40, lines: int = 1) -> str:

@@ -1,19 +1,45 @@
 """Parts that the figures of results share."""
 
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike, NDArray
 
 from arise_core.plot.layout import ink, label, styled
-from arise_core.plot.style import STATUS_LABELS, direction_label
+from arise_core.results.explanation import Explanation
+from arise_core.results.lookup import pathway_id
 from arise_core.results.run import Run
 from arise_core.stats.matched_null import SMALLEST_P
 from arise_core.stats.p_text import equals_p
-from arise_core.text.findings import figure_stamp
+from arise_core.text.calls import count_on_side
+from arise_core.text.evidence import level_of
+from arise_core.text.findings import all_rows, calls, figure_stamp, nearest_misses
+from arise_core.text.labels import STATUS_LABELS, direction_label
 
 HOVER = "%{hovertext}<extra></extra>"
+
+
+def rows_of(run: Run, pathways: Sequence[str] | None, most: int) -> pd.DataFrame:
+    """The rows of these ids or names. Without any, the first calls, or else the nearest misses."""
+    if pathways is None:
+        return (calls(run) if len(calls(run)) else nearest_misses(run)).head(most).reset_index(drop=True)
+    ids = [pathway_id(run, pathway) for pathway in ([pathways] if isinstance(pathways, str) else pathways)]
+    return all_rows(run).set_index("pathway").loc[ids].reset_index()
+
+
+def explained(run: Run, pathway: str | Explanation | None) -> Explanation:
+    """A page that draws several figures of one pathway works out its explanation once."""
+    return pathway if isinstance(pathway, Explanation) else run.explain(pathway_id(run, pathway))
+
+
+def row_labels(names: Iterable[str], narrow: bool) -> tuple[list[str], int]:
+    """Names for an axis, and the lines that the tallest takes. They wrap, so that each keeps its start."""
+    width, lines = (22, 4) if narrow else (52, 2)
+    labels = [label(name, width, lines) for name in names]
+    return labels, max((text.count("<br>") + 1 for text in labels), default=1)
 
 
 def evidence(p: ArrayLike) -> NDArray[np.float64]:
@@ -27,8 +53,8 @@ def pathway_hover(run: Run, row: Any) -> str:
         [
             f"<b>{label(row.name, 50, 4)}</b>",
             label(", ".join(filter(None, [STATUS_LABELS[row.status], way])), 60),
-            f"{row.overlap} of {row.set_size} genes, {row.fold_enrichment:.1f}-fold",
-            equals_p("q", row.q_list),
+            f"{count_on_side(row)} genes, {row.fold_enrichment:.1f}-fold",
+            equals_p("q", row.q_list, level_of(run, row.pathway)),
         ]
     )
 
@@ -57,13 +83,15 @@ def key(figure: go.Figure, name: str, **look: Any) -> None:
     figure.update_layout(showlegend=True, legend=legend)
 
 
-def finished(figure: go.Figure, run: Run, dark: bool, height: int) -> go.Figure:
-    """Style the figure, and write the run's cautions on it so that a saved copy carries them."""
+def finished(figure: go.Figure, run: Run, dark: bool, height: int, subject: str = "") -> go.Figure:
+    """Style the figure, and write its subject and the run's cautions on it, for a saved copy to carry."""
+    lines = [f"<b>{line}</b>" for line in label(subject, 56, 2).split("<br>") if line]
+    lines += filter(None, [label(figure_stamp(run), 64, 3)])
     top = 34
-    if stamp := figure_stamp(run):
-        top += 22
-        font = {"size": 11, "color": ink(dark).muted}
-        figure.update_layout(
-            title={"text": stamp, "font": font, "x": 0, "y": 1, "yanchor": "top", "pad": {"t": 6, "l": 6}}
-        )
+    if text := "<br>".join(lines):
+        top += 8 + 15 * (text.count("<br>") + 1)
+        # Plotly hangs a title of several lines from its first baseline, and one line from its top.
+        pad = {"t": 17 if "<br>" in text else 8, "l": 6}
+        font = {"size": 11.5, "color": ink(dark).muted}
+        figure.update_layout(title={"text": text, "font": font, "x": 0, "y": 1, "yanchor": "top", "pad": pad})
     return styled(figure.update_layout(height=height + top, margin={"t": top}), dark)

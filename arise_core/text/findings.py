@@ -1,16 +1,18 @@
-"""A run's results in words and in reading order, the same on the page and in the report."""
+"""A run's rows and its headline, the same on the page, in the report and in the terminal."""
 
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
 import pandas as pd
 
 from arise_core.inputs.options import counted
-from arise_core.plot.layout import shorten
-from arise_core.plot.style import direction_label
 from arise_core.results.run import Run
+from arise_core.text.shares import whole_percent
 
-_NAMED_IN_SUMMARY = 3
 _NEAREST_MISSES = 10
+# Of the list, and of its strongest genes.
+_LITTLE = 0.25
+_results: WeakKeyDictionary[Run, pd.DataFrame] = WeakKeyDictionary()
 
 
 def listed(items: Sequence[str]) -> str:
@@ -21,60 +23,110 @@ def has_directions(run: Run) -> bool:
     return any(side.name in ("up", "down") for side in run.study.sides)
 
 
+def has_ranking(run: Run) -> bool:
+    """Whether the list's genes stand in an order of strength. A plain list's do not."""
+    return bool(run.study.genes.chosen["rank"].nunique() > 1)
+
+
+def all_rows(run: Run) -> pd.DataFrame:
+    """One copy of the results for all views, which only read it."""
+    if run not in _results:
+        _results[run] = run.results
+    return _results[run]
+
+
+def results(run: Run) -> pd.DataFrame:
+    """The library's rows and the user's hypotheses. Themes are a family of their own."""
+    rows = all_rows(run)
+    return rows[rows["library"] != "themes"] if run.study.themes else rows
+
+
 def calls(run: Run) -> pd.DataFrame:
-    return run.results[run.results["status"] == "enriched"]
+    rows = results(run)
+    return rows[rows["status"] == "enriched"]
+
+
+def held_themes(run: Run) -> pd.DataFrame:
+    rows = all_rows(run)
+    return rows[(rows["status"] == "enriched") & (rows["library"] == "themes")]
+
+
+def hypotheses(run: Run) -> pd.DataFrame:
+    rows = results(run)
+    return rows[rows["library"] == "hypotheses"]
 
 
 def significant(run: Run) -> pd.DataFrame:
-    """The calls, and whatever else passes check 3."""
-    results = run.results
-    return results[(results["status"] == "enriched") | (results["q_list"] <= run.study.settings.alpha)]
+    """The calls, and whatever else passes the list test."""
+    rows = results(run)
+    return rows[(rows["status"] == "enriched") | (rows["q_list"] <= run.study.settings.alpha)]
 
 
 def nearest_misses(run: Run) -> pd.DataFrame:
-    results = run.results
-    missed = results[~results["status"].isin(["enriched", "untested"]) & (results["overlap"] > 0)]
+    rows = results(run)
+    missed = rows[~rows["status"].isin(["enriched", "untested"]) & (rows["side_overlap"] > 0)]
     return missed.sort_values(["p_list", "fold_enrichment"], ascending=[True, False]).head(_NEAREST_MISSES)
 
 
-def grouped(rows: pd.DataFrame) -> pd.DataFrame:
-    """The rows with each covered pathway moved under its call, and `nested` set where that call is there."""
-    place = pd.Series(range(len(rows)), index=rows["pathway"])
-    cover = rows["covered_by"].map(place)
-    keys = pd.DataFrame({"group": cover.fillna(rows["pathway"].map(place)), "nested": cover.notna()})
-    return rows.assign(nested=keys["nested"]).loc[keys.sort_values(["group", "nested"], kind="stable").index]
+def tested(run: Run) -> int:
+    return int((results(run)["status"] != "untested").sum())
+
+
+def is_ordered_by_score(run: Run) -> bool:
+    return bool(results(run)["rank_score"].notna().any())
+
+
+def explains_little(run: Run) -> bool:
+    strongest = run.explained.strongest
+    return max(run.explained.share, strongest.share if strongest else 0) < _LITTLE
+
+
+def has_failures(run: Run) -> bool:
+    """Whether a question went unanswered, which may be why something was not called."""
+    proposal = run.study.themes and run.study.themes.proposal
+    unanswered = any(played.failed for played in run.rounds) or run.tally.failed_reverse
+    return bool(unanswered or (proposal and proposal.faults))
 
 
 def summary(run: Run) -> str:
     """The result in one sentence."""
-    called, tested = calls(run), int((run.results["status"] != "untested").sum())
-    if called.empty:
-        passing = len(significant(run))
-        if not passing:
-            why = f"none of the {tested:,} pathways tested stands out from chance in your list"
-            if tested < 2:
-                why = "the one pathway tested is within chance" if tested else "no pathway could be tested"
-            return f"Nothing is enriched{'' if run.finished else ' so far'}: {why}."
+    found = {"pathway": len(calls(run)), "theme": len(held_themes(run))}
+    if not any(found.values()):
+        return _without_calls(run)
+    subject = listed([counted(count, kind) for kind, count in found.items() if count])
+    ending, explained = "s" * (sum(found.values()) == 1), run.explained
+    share = f"{whole_percent(explained.share)} of your {counted(explained.of, 'gene')}"
+    if explained.strongest:
+        share += f", and {explained.strongest.genes} of the strongest {explained.strongest.of}"
+    if not run.finished:
+        return f"So far, {subject} explain{ending} {share}."
+    if not explains_little(run):
+        return f"{subject} explain{ending} {share}."
+    if found["theme"]:
+        return f"Little of this list is explained: {subject} hold{ending} {share}."
+    who = "The libraries explain" if len(run.study.library.parts) > 1 else "The library explains"
+    return f"{who} little of this list: {subject} hold{ending} {share}."
+
+
+def _without_calls(run: Run) -> str:
+    if passing := len(significant(run)):
         subject = f"{counted(passing, 'pathway')} {'is' if passing == 1 else 'are'} significant in your list"
-        return f"{subject}, but the oracle {'confirmed none' if run.finished else 'has confirmed none yet'}."
-    leaders: dict[str, list[str]] = {}
-    for row in _leaders(called).itertuples():
-        way = direction_label(row.direction, run.study.genes.conditions)
-        leaders.setdefault(way, []).append(f"“{shorten(row.name, 70)}”")
-    groups = [
-        listed(group) + (f" ({'each ' * (len(group) > 1)}{way})" if way else "")
-        for way, group in leaders.items()
-    ]
-    names = ", and ".join(groups) if len(groups) == 2 else listed(groups)
-    verb = ("is" if len(called) == 1 else "are") + " enriched" + ("" if run.finished else " so far")
-    lead = ", led by" if len(called) > _NAMED_IN_SUMMARY else ":"
-    return f"{len(called):,} of {counted(tested, 'pathway')} {verb}{lead} {names}."
-
-
-def _leaders(called: pd.DataFrame) -> pd.DataFrame:
-    """The first calls. The first up and the first down are always among them, so that neither side hides."""
-    opens_side = ~called["direction"].duplicated() & called["direction"].isin(["up", "down"])
-    return called[opens_side | ((~opens_side).cumsum() <= _NAMED_IN_SUMMARY - opens_side.sum())]
+        if not run.finished:
+            return f"{subject}, and none is called yet."
+        return f"{subject}, but none was called" + (
+            ": some questions got no usable answer." if has_failures(run) else "."
+        )
+    if not run.finished:
+        return "No result yet: the run is unfinished."
+    if has_failures(run):
+        return "This result is incomplete: nothing was called, and some questions got no usable answer."
+    if run.study.themes and not run.study.library_size:
+        return "No theme was called." if run.study.themes.ids else "No theme was proposed."
+    if not (count := tested(run)):
+        return "No pathway could be tested."
+    if count == 1:
+        return "Nothing is enriched: the one pathway tested is not significant in your list."
+    return f"Nothing is enriched: none of the {count:,} pathways tested is significant in your list."
 
 
 def progress_note(run: Run) -> str:
@@ -107,6 +159,8 @@ def next_steps(run: Run) -> list[str]:
     """What is worth trying when nothing is called."""
     study = run.study
     genes, steps = study.genes, []
+    if has_failures(run):
+        return ["See the warning above for what failed, mend its cause, and run again."]
     if len(significant(run)):
         steps.append(
             "The significant pathways stand on their q-values, which do not need the oracle's backing. "
@@ -115,8 +169,13 @@ def next_steps(run: Run) -> list[str]:
         if run.stop_reason == "budget":
             steps.append("Allow more rounds: some pathways were still undecided.")
         if not study.offline:
-            steps.append("Run again with the offline oracle, to see which of them are distinct.")
+            steps.append("Run again with the offline oracle, to see which of them explain the list.")
         return steps
+    if study.allowed_correlations.any() and (results(run)["cause"] == "coexpression").any():
+        steps.append(
+            "Use genes that pass a significance threshold, if you can get more samples. Among top genes that "
+            "fail their own test, a pathway whose genes move together may be noise, so it needs more proof."
+        )
     if len(genes.unmapped) > 0.2 * (len(genes.table) + len(genes.unmapped)):
         steps.append(
             f"Check the species and the gene column: {counted(len(genes.unmapped), 'id')} matched no gene."
@@ -131,7 +190,7 @@ def next_steps(run: Run) -> list[str]:
     steps.append(
         "Try a finer library, such as Reactome or GO Biological Process."
         if study.library.key == "hallmark"
-        else "Try Hallmark: its few broad pathways pay a smaller price for multiple testing."
+        else "Try Hallmark alone: its few broad pathways pay a smaller price for multiple testing."
     )
     steps.append("Check that the comparison and the background are the ones you meant.")
     steps.append(

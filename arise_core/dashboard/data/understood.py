@@ -9,7 +9,7 @@ from arise_core.dashboard.data.questions import guess_controls
 from arise_core.dashboard.text import is_dark, plain
 from arise_core.genes.registry import AS_WRITTEN, HUMAN
 from arise_core.inputs import GeneList, Inspection
-from arise_core.plot.volcano import volcano
+from arise_core.plot.volcano_plot import has_volcano, volcano
 
 _CHOSEN_COLUMNS = {
     "gene": st.column_config.TextColumn("Gene"),
@@ -35,7 +35,7 @@ def show(found: Inspection, form: Form) -> None:
             "even when nothing changed, so treat the results as leads.",
             icon=":material/warning:",
         )
-    figure = volcano(genes, is_dark())
+    figure = volcano(genes, dark=is_dark()) if has_volcano(genes) else None
     plot, chosen, unmapped, rows = st.tabs(["Plot", "Chosen genes", "Left out", "First rows"])
     with plot:
         if figure is None:

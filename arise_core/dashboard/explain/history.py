@@ -1,41 +1,36 @@
-"""A pathway's checks round by round, and against what chance would give."""
+"""A pathway's tests against what chance would give, and round by round."""
 
 import streamlit as st
 
+from arise_core import plot
 from arise_core.dashboard.results.parts import figure
 from arise_core.dashboard.text import is_dark
-from arise_core.plot import evidence
 from arise_core.results.explanation import Explanation
 from arise_core.results.run import Run
 
 
 def render(run: Run, explanation: Explanation) -> None:
-    pathway, dark = explanation.row["pathway"], is_dark()
-    if explanation.history.empty:
-        st.info("No query counts for this pathway, so checks 1 and 2 have nothing to show.")
-        _list_null(run, explanation)
-        return
+    row = explanation.row
+    number = run.study.family.index[row["pathway"]]
+
+    def show(name: str, title: str) -> None:
+        figure(run, getattr(plot, name)(run, explanation, dark=is_dark()), name, title, row["pathway"])
+
     left, right = st.columns(2, gap="large")
     with left:
-        drawn = evidence.p_history(run, explanation, dark)
-        figure(run, drawn, "p_history", "Check 1: the p-value, round by round", pathway)
-        drawn = evidence.answer_null(run, explanation, dark)
-        figure(run, drawn, "answer_null", "Check 1: how often chance would name it", pathway)
-    with right:
-        drawn = evidence.interval_history(run, explanation, dark)
-        figure(run, drawn, "interval_history", "Check 2: the interval, round by round", pathway)
-        _list_null(run, explanation)
-    if (last := explanation.history["round"].iloc[-1]) < run.tally.trials_of(run.study.family.index[pathway])[
-        -1
-    ]:
-        st.caption(f"Checks 1 and 2 both held at round {last}, and counting stopped there.")
-
-
-def _list_null(run: Run, explanation: Explanation) -> None:
-    if explanation.row["status"] == "untested":
+        if row["status"] != "untested":
+            show("list_null", "The list test: how much of it a random list holds")
+            if run.study.allowed_correlations[number]:
+                st.caption("The bars assume independent genes. The p-value also allows for co-expression.")
+    if explanation.history.empty or not (row["plays"] or row["times_named"]):
+        right.info("The oracle was not asked about this pathway, and no answer named it.")
         return
-    pathway = explanation.row["pathway"]
-    drawn = evidence.list_null(run, pathway, is_dark())
-    figure(run, drawn, "list_null", "Check 3: how much of it a random list holds", pathway)
-    if run.study.allowed_correlations[run.study.family.index[pathway]]:
-        st.caption("The bars assume independent genes. This run's p-value also allows for co-expression.")
+    with right:
+        show("answer_null", "The naming test: how often chance would name it")
+    left, right = st.columns(2, gap="large")
+    with left:
+        show("p_history", "The naming test, round by round")
+    with right:
+        show("interval_history", "The interval, round by round")
+    if (last := explanation.history["round"].iloc[-1]) < run.tally.trials_of(number)[-1]:
+        st.caption(f"The naming test and the interval both held at round {last}, and counting stopped there.")

@@ -1,13 +1,17 @@
 """The Explain page: why one pathway has its status."""
 
+from functools import partial
+
 import streamlit as st
 
+from arise_core.dashboard import session
 from arise_core.dashboard.explain import genes, history, overlap, queries, verdict
-from arise_core.dashboard.results.parts import open_run
+from arise_core.dashboard.results.parts import lasting_tabs, open_run
 from arise_core.dashboard.text import plain
-from arise_core.plot.layout import shorten
-from arise_core.plot.style import STATUS_LABELS
+from arise_core.dashboard.themes.findings import theme_explanation
 from arise_core.results.run import Run
+from arise_core.text.findings import all_rows
+from arise_core.text.labels import STATUS_LABELS, accession, shorten
 
 _PATHWAY, _PICKER = "pathway", "explain.picker"
 _SECTIONS = {
@@ -19,24 +23,26 @@ _SECTIONS = {
 
 
 def render() -> None:
-    run = open_run()
+    if (opened := open_run()) is None:
+        return
+    _, run = opened
+    if all_rows(run).empty:
+        st.info("This run has no pathway or theme to explain" + ("." if run.finished else " yet."))
+        return
     if (pathway := _pick(run)) is None:
         return
     explanation = run.explain(pathway)
     verdict.render(run, explanation)
-    tabs = st.tabs(list(_SECTIONS), key="explain.tab", on_change="rerun")
-    for tab, draw in zip(tabs, _SECTIONS.values(), strict=True):
-        if tab.open:
-            with tab:
-                draw(run, explanation)
+    theme_explanation(run, pathway)
+    lasting_tabs("explain.tab", {title: partial(draw, run, explanation) for title, draw in _SECTIONS.items()})
 
 
 def _pick(run: Run) -> str | None:
     """The address says which pathway is shown, so that a link or a reload finds it."""
-    results = run.results
+    results = all_rows(run)
     names = dict(zip(results["pathway"], results["name"], strict=True))
     asked = st.query_params.get(_PATHWAY) or next(iter(names))
-    pathway = asked if asked in names else _spelled_otherwise(asked, names)
+    pathway = asked if asked in names else _spelled_otherwise(run, asked)
     if pathway is not None and st.query_params.get(_PATHWAY) != pathway:
         st.query_params[_PATHWAY] = pathway
     st.session_state[_PICKER] = pathway
@@ -44,7 +50,10 @@ def _pick(run: Run) -> str | None:
         key: f"{name} · {STATUS_LABELS[status]}"
         for (key, name), status in zip(names.items(), results["status"], strict=True)
     }
-    st.selectbox(
+    row = st.container(horizontal=True, vertical_alignment="center")
+    if row.button("Results", icon=":material/arrow_back:", help="Back to the results, as you left them."):
+        session.go("results")
+    row.selectbox(
         "Pathway",
         list(names),
         index=None,
@@ -68,9 +77,11 @@ def _pick(run: Run) -> str | None:
     return pathway
 
 
-def _spelled_otherwise(asked: str, names: dict[str, str]) -> str | None:
-    wanted = asked.strip().casefold()
-    return next((key for key, name in names.items() if wanted in (key.casefold(), name.casefold())), None)
+def _spelled_otherwise(run: Run, asked: str) -> str | None:
+    for key, name, url in all_rows(run)[["pathway", "name", "url"]].to_numpy():
+        if asked.strip().casefold() in (key.casefold(), name.casefold(), accession(url).casefold() or None):
+            return key
+    return None
 
 
 def _follow_picker() -> None:

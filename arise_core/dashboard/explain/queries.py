@@ -6,11 +6,11 @@ from arise_core.dashboard.text import plain
 from arise_core.inputs.options import counted
 from arise_core.loop.record import Hit, ReversePass, Round
 from arise_core.oracles.protocol import MAX_NAMED, Answer, ReverseAnswer
-from arise_core.plot.layout import shorten
 from arise_core.results.explanation import Explanation
 from arise_core.results.run import Run
 from arise_core.text.atom_notes import AtomNote, atom_notes
 from arise_core.text.guide import ORACLE
+from arise_core.text.labels import shorten
 
 _PER_PAGE = 10
 
@@ -102,7 +102,7 @@ def _verbatim(text: str) -> None:
 
 def _answer(run: Run, answer: Answer, pathway: str) -> str:
     if answer.failure is not None:
-        return f"No usable answer: {plain(answer.failure)} It counts in no check."
+        return f"No usable answer: {plain(answer.failure)} It counts in no test."
     lines = []
     for found in answer.named:
         name = f"**{_name(run, found.pathway)}**" if found.pathway == pathway else _name(run, found.pathway)

@@ -1,51 +1,44 @@
 """The Results page: the answer first, then the ways to look at it."""
 
+from collections.abc import Callable
+from functools import partial
+
 import streamlit as st
 
-from arise_core.dashboard import session
-from arise_core.dashboard.results import downloads, table, views
-from arise_core.dashboard.results.parts import open_run
+from arise_core.dashboard.results import answer, downloads, table, unexplained, views
+from arise_core.dashboard.results.parts import lasting_tabs, open_run, panel
 from arise_core.dashboard.text import plain
-from arise_core.plot.style import STATUS_LABELS
+from arise_core.dashboard.worker import Worker
+from arise_core.exports.panels import Panels
 from arise_core.results.run import Run
 from arise_core.text import findings
-from arise_core.text.guide import status_meanings
 
 
 def render() -> None:
-    run = open_run()
-    called = len(findings.calls(run))
-    st.subheader(plain(findings.summary(run)), anchor=False)
-    with st.container(horizontal=True, gap="large", vertical_alignment="center"):
-        _counts(run)
+    if (opened := open_run()) is None:
+        return
+    worker, run = opened
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader(plain(findings.summary(run)), anchor=False, width="stretch")
         downloads.render(run)
-    if run.finished and not called:
-        _what_to_try(run)
-
-    sections = {"Table": table.render}
-    if called:
-        sections |= {"Dot plot": views.dots, "Network": views.network, "Gene map": views.genes}
-    elif len(findings.nearest_misses(run)):
-        sections["Dot plot"] = views.dots
-    sections |= {"Classical test": views.classical, "Methods and trust": views.methods}
-    for tab, draw in zip(
-        st.tabs(list(sections), key="results.tab", on_change="rerun"), sections.values(), strict=True
-    ):
-        if tab.open:
-            with tab:
-                draw(run)
+    if len(findings.hypotheses(run)):
+        with st.container(border=True, gap="xsmall"):
+            st.markdown("**Your hypotheses**")
+            panel(Panels(run, links=True).verdicts(findings.hypotheses(run)), "hypotheses")
+    lasting_tabs("results.tab", {title: partial(draw, run) for title, draw in _sections(worker, run)})
 
 
-def _counts(run: Run) -> None:
-    counts, meanings = run.results["status"].value_counts(), status_meanings(run)
-    with st.container(horizontal=True, gap="large", width="stretch"):
-        for status, name in STATUS_LABELS.items():
-            if status == "enriched" or status in counts:
-                st.metric(name, f"{counts.get(status, 0):,}", help=meanings[status], width="content")
-
-
-def _what_to_try(run: Run) -> None:
-    with st.container(border=True):
-        st.markdown("**What to try**\n" + "".join(f"\n- {step}" for step in findings.next_steps(run)))
-        if st.button("Change the data or settings", icon=":material/tune:"):
-            session.go("data")
+def _sections(worker: Worker, run: Run) -> list[tuple[str, Callable[[Run], None]]]:
+    called, has_rows = len(findings.calls(run)), len(findings.results(run))
+    offered = [
+        ("Explanation", partial(answer.render, worker), True),
+        ("All pathways", table.render, has_rows),
+        (answer.UNEXPLAINED, unexplained.render, True),
+        ("Dot plot", views.dots, called or len(findings.nearest_misses(run))),
+        ("Network", views.network, called),
+        ("Gene map", views.genes, called),
+        (answer.CLASSICAL, views.classical, has_rows),
+        ("Regulators", partial(views.regulators, worker), True),
+        ("Methods and trust", views.methods, True),
+    ]
+    return [(title, draw) for title, draw, applies in offered if applies]

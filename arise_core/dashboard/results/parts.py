@@ -1,44 +1,55 @@
 """What the Results and Explain pages both draw."""
 
 import re
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import streamlit as st
+from markupsafe import Markup
 
 from arise_core.dashboard import empty_state, session
-from arise_core.dashboard.components import live_plot, load_scripts
+from arise_core.dashboard.components import live_board, live_plot, load_scripts
 from arise_core.dashboard.more_rounds import header_with_more_rounds
+from arise_core.dashboard.text import show_error
 from arise_core.dashboard.worker import Worker
-from arise_core.plot.style import STATUS_COLOURS, STATUS_LABELS
+from arise_core.exports.panels import PATHWAY_LINK, panel_style
 from arise_core.results.run import Run
-from arise_core.text.findings import progress_note
-from arise_core.text.guide import FIGURES, status_meanings
+from arise_core.text.findings import has_directions, progress_note
+from arise_core.text.guide import FIGURES
+from arise_core.text.labels import direction_label
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
-P_FORMAT = "%.2g"
 _STYLE = """<style>
-.st-key-methods code { font: inherit; font-size: 0.95rem; }
-.st-key-methods pre { font-family: inherit; }
+[class*="st-key-copyable"] code { font: inherit; font-size: 14px; line-height: 1.45; }
+[class*="st-key-copyable"] pre { font-family: inherit; padding: 10px 14px; }
+[class*="st-key-copyable"] [data-testid="stCode"] > div:has(button) {
+  visibility: visible; opacity: 1; top: -40px; padding-right: 0;
+}
+[class*="st-key-heading"] button { min-height: 0; }
 </style>"""
+_FRAME = Markup('<div data-panel="all"></div>')
 _MOST_ROWS_IN_VIEW = 14
 # Streamlit's own, at the theme's font size.
 _ROW_PIXELS = 33
 
 
-def open_run() -> Run:
+def open_run() -> tuple[Worker, Run] | None:
     """Start a page: the run as it stands now, under its name and its warnings."""
-    worker = empty_state.require_run()
+    if (worker := empty_state.run_or_offer()) is None:
+        return None
     # In this order, so that a run which ends in between is not left showing as unfinished.
     active, run = worker.active, worker.run
     load_scripts()
-    st.html(_STYLE)
+    st.html(_STYLE + str(panel_style()))
     header_with_more_rounds(worker, run)
     if not run.finished:
+        if worker.message:
+            show_error(worker.message)
         st.fragment(_unfinished, run_every=1 if active else None)(worker, run, active)
-    return run
+    return worker, run
 
 
 def _unfinished(worker: Worker, shown: Run, was_active: bool) -> None:
@@ -52,6 +63,26 @@ def _unfinished(worker: Worker, shown: Run, was_active: bool) -> None:
             st.rerun()
         if st.button("Go to the run", key="to_run", icon=":material/play_arrow:"):
             session.go("run")
+
+
+def run_key(name: str) -> str:
+    """For what the user sets on one run's page, and would not expect on another's."""
+    return f"{name}.{session.keep_run_in_address()}"
+
+
+def lasting_tabs(key: str, sections: dict[str, Callable[[], None]]) -> None:
+    """Only the open tab is built. It is still the open one after a visit to another page."""
+    kept = run_key(f"{key}.kept")
+    wanted = st.session_state.get(key, st.session_state.get(kept))
+    st.session_state[key] = st.session_state[kept] = wanted if wanted in sections else next(iter(sections))
+    for tab, draw in zip(st.tabs(list(sections), key=key, on_change="rerun"), sections.values(), strict=True):
+        if tab.open:
+            with tab:
+                draw()
+
+
+def open_tab(key: str, title: str) -> None:
+    st.session_state[key] = title
 
 
 def file_stem(run: Run, *parts: str) -> str:
@@ -69,37 +100,42 @@ def figure(run: Run, drawn: "go.Figure", key: str, title: str, subject: str = ""
         session.go("explain", pathway=clicked)
 
 
-def status_cells(statuses: pd.Series) -> list[list[str]]:
-    return [[STATUS_LABELS[status]] for status in statuses]
+def panel(markup: Markup, key: str) -> str:
+    """HTML in which a click on a pathway opens its explanation. Gives any other link just clicked, or ""."""
+    clicked = str(live_board(_FRAME, {"all": markup}, {}, key=f"panel-{key}") or "")
+    if clicked.startswith(PATHWAY_LINK):
+        session.go("explain", pathway=clicked.removeprefix(PATHWAY_LINK))
+    return clicked
 
 
-def table_height(rows: int) -> int:
-    return _ROW_PIXELS * (min(rows, _MOST_ROWS_IN_VIEW) + 1) + 2
+def copyable(text: str, key: str) -> None:
+    st.container(key=f"copyable-{key}").code(text, language=None, wrap_lines=True)
 
 
-def pathway_table(
-    run: Run, cells: pd.DataFrame, pathways: list[str], columns: dict[str, Any], key: str
-) -> None:
-    """A table whose rows are these pathways, each with a button that opens its explanation."""
-    shared: dict[str, Any] = {
-        "why": st.column_config.ButtonColumn("", width=62, pinned=True, key=f"{key}.why"),
-        "Status": st.column_config.MultiselectColumn(
-            options=list(STATUS_LABELS.values()),
-            color=[STATUS_COLOURS[status] for status in STATUS_LABELS],
-            help="\n".join(f"- **{STATUS_LABELS[s]}**: {words}" for s, words in status_meanings(run).items()),
-            width=115,
-        ),
+def gene_table(run: Run, genes: pd.DataFrame, *, ranked: bool) -> None:
+    """`genes` have the gene table's columns and `name`. Columns that would say nothing are left out."""
+    ways = [direction_label(way, run.study.genes.conditions) for way in genes["direction"]]
+    cells: dict[str, Any] = {
+        "Gene": genes["gene"],
+        "Name": genes["name"] if (genes["name"] != "").any() else None,
+        "Your id": genes["id"] if (genes["id"] != genes["gene"]).any() else None,
+        "In list": genes["chosen"] if "chosen" in genes and not genes["chosen"].all() else None,
+        "Direction": ways if has_directions(run) and genes["log2fc"].isna().any() else None,
+        "log2 FC": genes["log2fc"] if genes["log2fc"].notna().any() else None,
+        "Adjusted p": genes["padj"] if genes["padj"].notna().any() else None,
+        "Rank": genes["rank"] if ranked else None,
+        "From": genes["source"] if "source" in genes and (genes["source"] == "oracle").any() else None,
     }
+    number = st.column_config.NumberColumn
     st.dataframe(
-        cells.assign(why="Why?")[["why", *cells]],
-        column_config=shared | columns,
+        pd.DataFrame({title: cell for title, cell in cells.items() if cell is not None}),
+        column_config={
+            "log2 FC": number(format="%+.2f", help="The log2 fold change."),
+            "Adjusted p": number(format="%.1e"),
+            "Rank": number(format="%d", help="Its place among your genes. 1 is the strongest."),
+            "From": st.column_config.TextColumn(help="Whether the library or the oracle put it in this set."),
+        },
         hide_index=True,
-        height=table_height(len(cells)),
+        height=_ROW_PIXELS * (min(len(genes), _MOST_ROWS_IN_VIEW) + 1) + 2,
         placeholder="–",
-        key=key,
     )
-    # The click names a row of the table that was on screen, and a live run may have reordered it since.
-    on_screen = st.session_state.get(f"{key}.rows", pathways)
-    st.session_state[f"{key}.rows"] = pathways
-    if (click := st.session_state.get(f"{key}.why")) and click["row"] < len(on_screen):
-        session.go("explain", pathway=on_screen[click["row"]])

@@ -1,5 +1,6 @@
 """Which genes of the list belong to which pathways."""
 
+from collections.abc import Sequence
 from itertools import chain, zip_longest
 from typing import Any
 
@@ -8,12 +9,14 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from arise_core.plot import marks
+from arise_core.plot.empty import empty_figure
 from arise_core.plot.layout import ink, label
 from arise_core.plot.style import DIRECTION_COLOURS, STATUS_COLOURS
 from arise_core.results.run import Run
 from arise_core.text.findings import has_directions
 
-_ROW_HEIGHT = 24
+MOST_ROWS = 20
+_MOST_ON_A_PHONE = 14
 
 
 def leading_genes(rows: pd.DataFrame, most: int) -> list[str]:
@@ -23,8 +26,37 @@ def leading_genes(rows: pd.DataFrame, most: int) -> list[str]:
     return [gene for gene in dict.fromkeys(chain.from_iterable(rows["genes"])) if gene in kept]
 
 
-def gene_map(run: Run, rows: pd.DataFrame, dark: bool = False, most_genes: int = 50) -> go.Figure:
-    genes = leading_genes(rows, most_genes)
+def gene_map(
+    run: Run,
+    pathways: Sequence[str] | None = None,
+    *,
+    most_genes: int = 50,
+    narrow: bool = False,
+    dark: bool = False,
+) -> go.Figure:
+    """The strongest genes of each pathway, coloured by fold change.
+
+    Parameters
+    ----------
+    run
+        What `analyze` gives.
+    pathways
+        Ids or names. By default, the first calls, or else the nearest misses.
+    most_genes
+        How many genes to show. Each pathway in turn brings its strongest.
+    narrow
+        Lay it out for a phone.
+    dark
+        For a dark page.
+
+    Examples
+    --------
+    >>> plot.gene_map(run)
+    """
+    rows = marks.rows_of(run, pathways, MOST_ROWS)
+    if not (genes := leading_genes(rows, min(most_genes, _MOST_ON_A_PHONE) if narrow else most_genes)):
+        return empty_figure("These pathways have no gene in this list.", dark)
+    names, name_lines = marks.row_labels(rows["name"], narrow)
     table = run.study.genes.chosen.set_index("gene").loc[genes]
     values, scale = _colouring(run, table, dark)
     notes = [
@@ -67,11 +99,14 @@ def gene_map(run: Run, rows: pd.DataFrame, dark: bool = False, most_genes: int =
         yaxis={
             **bare,
             "tickvals": list(range(len(rows))),
-            "ticktext": [label(name, 46) + " " for name in rows["name"]],
+            "ticktext": names,
+            "ticklabelstandoff": 6,
             "autorange": "reversed",
         },
     )
-    return marks.finished(figure, run, dark, 100 + _ROW_HEIGHT * max(len(rows), 4))
+    if narrow:
+        figure.update_layout(font_size=11).update_traces(colorbar={"thickness": 6, "xpad": 2})
+    return marks.finished(figure, run, dark, 100 + (10 + 14 * name_lines) * max(len(rows), 4))
 
 
 def _colouring(run: Run, table: pd.DataFrame, dark: bool) -> tuple[list[float], dict[str, Any]]:

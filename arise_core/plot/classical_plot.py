@@ -1,53 +1,43 @@
 """ARISE beside a classical over-representation test."""
 
 import numpy as np
-import pandas as pd
 import plotly.graph_objects as go
 
-from arise_core.inputs.options import counted
 from arise_core.plot import marks
+from arise_core.plot.empty import empty_figure
 from arise_core.plot.layout import ink, label
-from arise_core.plot.style import STATUS_COLOURS, STATUS_LABELS
+from arise_core.plot.style import STATUS_COLOURS
 from arise_core.results.run import Run
 from arise_core.stats.p_text import equals_p
-from arise_core.text.findings import listed
+from arise_core.text.classical import compared
+from arise_core.text.findings import results
+from arise_core.text.labels import STATUS_LABELS
 
 # Thousands of pathways that neither test comes near would only pile up in the corner.
 _MOST_UNREMARKABLE = 300
 
 
-def compared(run: Run) -> pd.DataFrame:
-    """The pathways that either method finds."""
-    results, alpha = run.results, run.study.settings.alpha
-    found = (
-        (results["q_classical"] <= alpha) | (results["q_list"] <= alpha) | (results["status"] == "enriched")
-    )
-    return results[found]
+def classical(run: Run, *, dark: bool = False) -> go.Figure:
+    """Each pathway's q-value beside that of a classical over-representation test.
 
+    Parameters
+    ----------
+    run
+        What `analyze` gives.
+    dark
+        For a dark page.
 
-def comparison_summary(run: Run) -> str:
-    results = run.results
-    classical, called = results["q_classical"] <= run.study.settings.alpha, results["status"] == "enriched"
-    added = counted(int((called & ~classical).sum()), "pathway")
-    if not classical.any():
-        return f"A classical test finds nothing. ARISE calls {added if called.any() else 'nothing either'}."
-    folded = int((classical & (results["status"] == "covered")).sum())
-    uncalled = int((classical & ~called).sum()) - folded
-    fates = [f"calls {(classical & called).sum():,} of them"]
-    fates += [f"groups {folded:,} under a call"] * bool(folded) + [f"leaves {uncalled:,} uncalled"] * bool(
-        uncalled
-    )
-    more = (
-        f"It adds {added} that the classical test misses." if (called & ~classical).any() else "It adds none."
-    )
-    return f"A classical test lists {counted(int(classical.sum()), 'pathway')}. ARISE {listed(fates)}. {more}"
-
-
-def classical_plot(run: Run, dark: bool = False) -> go.Figure:
-    found = compared(run)
-    rows = pd.concat([found, run.results.drop(found.index).head(_MOST_UNREMARKABLE)])
+    Examples
+    --------
+    >>> plot.classical(run)
+    """
+    if (rows := results(run)).empty:
+        return empty_figure("This run tested no library.", dark)
+    found = compared(run).index
+    rows = rows.loc[found.append(rows.index.drop(found)[:_MOST_UNREMARKABLE])]
     rows = rows.assign(x=marks.evidence(rows["q_classical"].fillna(1)), y=marks.evidence(rows["q_list"]))
-    level = float(marks.evidence(run.study.settings.alpha))
+    alpha = run.study.settings.alpha
+    level = float(marks.evidence(alpha))
     top = max(2 * level, rows["x"].max(), rows["y"].max())
     figure = go.Figure()
     # A square-root scale keeps the threshold readable beside a q-value of 1e-300.
@@ -67,7 +57,7 @@ def classical_plot(run: Run, dark: bool = False) -> go.Figure:
             },
             customdata=part["pathway"].tolist(),
             hovertext=[
-                f"{marks.pathway_hover(run, row)}<br>Classical {equals_p('q', row.q_classical)}"
+                f"{marks.pathway_hover(run, row)}<br>Classical {equals_p('q', row.q_classical, alpha)}"
                 f"<br>{label(row.versus_classical, 50, 2)}"
                 for row in part.itertuples()
             ],
@@ -81,7 +71,7 @@ def classical_plot(run: Run, dark: bool = False) -> go.Figure:
     axis = {
         "range": [-0.03 * end, end],
         "tickvals": np.sqrt([0, level, *powers]).tolist(),
-        "ticktext": ["1", f"{run.study.settings.alpha:g}", *(f"1e-{power}" for power in powers)],
+        "ticktext": ["1", f"{alpha:g}", *(f"1e-{power}" for power in powers)],
         "zeroline": False,
     }
     figure.update_layout(

@@ -1,1 +1,0 @@
-from arise_core.plot.volcano_plot import volcano as volcano
