@@ -86,7 +86,8 @@ class Panels:
         return self._draw("genes", list(self._run.unexplained.head(most).itertuples()))
 
     def classical_only(self, most: int) -> Markup:
-        return self._draw("names", list(classical.classical_only(self._run).head(most).itertuples()))
+        rows = classical.classical_only(self._run).head(most)
+        return self._draw("names", classical.classical_only_summary(self._run), list(rows.itertuples()))
 
     def table(self, rows: pd.DataFrame, order: Order | None = None, *, reasons: bool = False) -> Markup:
         """With `reasons`, a name unfolds to its reason and genes."""

@@ -17,7 +17,9 @@ from arise_core.text import findings
 from arise_core.text.calls import direction_title
 from arise_core.text.evidence import level_of, on_side
 
-_MOST_CALLS, _MOST_TAKERS = 12, 8
+_MOST_CALLS, _MOST_TAKERS = 15, 8
+_NO_BREAK = "\N{NO-BREAK SPACE}"
+_ELSEWHERE = "#B59F73"
 
 
 def explanation(run: Run, *, narrow: bool = False, dark: bool = False) -> go.Figure:
@@ -42,7 +44,9 @@ def explanation(run: Run, *, narrow: bool = False, dark: bool = False) -> go.Fig
     for direction in ("up", "down", "none"):
         genes = np.flatnonzero(table["chosen"] & (table["direction"] == direction))
         if len(genes):
-            title = f"{direction_title(run, direction)}: {counted(len(genes), 'gene')}"
+            title = (
+                f"{direction_title(run, direction)}: {counted(len(genes), 'gene').replace(' ', _NO_BREAK)}"
+            )
             blocks.append(Block(title, genes, _strips(run, direction, genes)))
     return draw_blocks(run, blocks, narrow=narrow, dark=dark)
 
@@ -107,8 +111,7 @@ def _strips(run: Run, direction: str, genes: NDArray[np.intp]) -> list[Strip]:
         strips.append(Strip(counted(len(rest), "more call"), holds, _colour(run, direction)))
     in_any = in_calls(run.tally, run.tally.having("enriched"))[genes]
     if (in_any & ~in_own).any():
-        other = {"up": "down", "down": "up"}.get(direction, "none")
-        strips.append(Strip("In calls of the other direction", in_any & ~in_own, DIRECTION_COLOURS[other]))
+        strips.append(Strip("In calls of the other direction", in_any & ~in_own, _ELSEWHERE))
     return [*strips, Strip("Unexplained", ~in_any)]
 
 

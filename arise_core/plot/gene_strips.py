@@ -10,10 +10,11 @@ from arise_core.plot import marks
 from arise_core.plot.layout import ink, label, tint
 from arise_core.results.run import Run
 from arise_core.text.findings import has_ranking
+from arise_core.text.shares import percent
 
-_NAMED, _NAMED_ON_A_PHONE = 24, 12
+_NAMED, _NAMED_ON_A_PHONE = 20, 10
 # Across, in shares of the width: where the named genes end, and the gap before the rest.
-_NAMED_END, _GAP, _THINNEST = 0.6, 0.02, 0.0016
+_NAMED_END, _GAP, _WIDEST, _THINNEST = 0.52, 0.02, 0.07, 0.003
 # Down, in pixels.
 _MARK, _LINE, _LETTER = 17, 14, 6.6
 _PALE = 0.38
@@ -70,7 +71,7 @@ class _Sheet:
         self._has_q = any(strip.q for strip in strips)
         longest = max(len(line) for strip in strips for line in self._name(strip).split("<br>"))
         self.left = 4 if narrow else int(max(6.1 * longest + 14, 170))
-        self.right = 4 if narrow else 112 if self._has_q else 52
+        self.right = 4 if narrow else 144 if self._has_q else 88
 
     def add(self, block: Block) -> None:
         if not has_ranking(self._run):
@@ -84,8 +85,9 @@ class _Sheet:
             self._labels(strip)
             self._track(middles[:named], widths[:named], len(symbols) > named)
             for is_shared in (True, False):
-                genes = np.flatnonzero(strip.holds & ((rows_holding > 1) == is_shared))
-                self._marks(strip, is_shared, middles[genes], widths[genes], [symbols[g] for g in genes])
+                held = np.flatnonzero(strip.holds & ((rows_holding > 1) == is_shared))
+                for genes in filter(len, (held[held < named], held[held >= named])):
+                    self._marks(strip, is_shared, middles[genes], widths[genes], [symbols[g] for g in genes])
             self.y += _MARK + 3 + (0 if self._narrow else self._overhang(strip))
         self.y += 14
 
@@ -93,7 +95,7 @@ class _Sheet:
         """Each gene's middle and width, and how many are named."""
         most = _NAMED_ON_A_PHONE if self._narrow else _NAMED
         named = genes if genes <= most / _NAMED_END else most if has_ranking(self._run) else 0
-        cell = _NAMED_END / most if genes > named else min(1 / genes, 1.3 * _NAMED_END / most)
+        cell = _NAMED_END / most if genes > named else min(1 / genes, _WIDEST)
         start = named and _NAMED_END + _GAP
         step = (1 - start) / max(genes - named, 1)
         middles = np.append((np.arange(named) + 0.5) * cell, start + (np.arange(genes - named) + 0.5) * step)
@@ -101,7 +103,7 @@ class _Sheet:
 
     def _heading(self, block: Block, named: tuple[str, ...], middles: NDArray[np.float64]) -> None:
         names = [label(gene, 14) for gene in named]
-        title = label(block.title, 50 if self._narrow else int(self.left / 7), 3)
+        title = label(block.title, 50 if self._narrow else int(self.left / 6.8), 3)
         title_height = 17 * (title.count("<br>") + 1)
         names_height = _LETTER * max((min(len(gene), 14) for gene in named), default=2) + 6
         if self._narrow:
@@ -111,13 +113,13 @@ class _Sheet:
         muted = {"size": 11, "colour": self._ink.muted, **foot}
         if not self._narrow:
             self._text(f"<b>{title}</b>", 0, size=13, xanchor="right", xshift=-8, align="right", **foot)
-            self._numbers("Genes", "q-value" * self._has_q, **muted)
+            self._numbers(["Genes", "Share", "q-value" * self._has_q], **muted)
         for name, middle, is_left in zip(names, middles, block.strips[-1].holds, strict=False):
             colour = self._ink.muted if is_left else self._ink.text
             self._text(f"<i>{name}</i>", middle, size=10.5, colour=colour, textangle=-90, **foot)
         if (genes := len(block.genes)) > len(named) > 0:
             self._text(f"{len(named) + 1}", _NAMED_END + _GAP, xanchor="left", **muted)
-            self._text("by strength →", (1 + _NAMED_END + _GAP) / 2 - 0.02, **muted)
+            self._text("rank", (1 + _NAMED_END + _GAP) / 2, **muted)
             self._text(f"{genes:,}", 1, xanchor="right", **muted)
         elif not named:
             self._text("Genes, grouped by call", 0, xanchor="left", **muted)
@@ -135,7 +137,7 @@ class _Sheet:
         self.y += self._overhang(strip)
         look["y"] = self.y + _MARK / 2
         self._text(name, 0, xanchor="right", xshift=-8, align="right", **look, **link)
-        self._numbers(count, strip.q, **look)
+        self._numbers([count, percent(strip.holds.mean()), strip.q], **look)
 
     def _track(self, middles: NDArray[np.float64], widths: NDArray[np.float64], has_rest: bool) -> None:
         start = len(middles) and _NAMED_END + _GAP
@@ -151,18 +153,22 @@ class _Sheet:
         widths: NDArray[np.float64],
         genes: list[str],
     ) -> None:
-        if not genes:
-            return
-        colour = tint(strip.colour or self._ink.muted, (_PALE if is_shared else 1) if strip.colour else 0.62)
-        self._bars(
-            middles,
-            np.maximum(widths, _THINNEST) if strip.colour else widths,
-            colour,
-            name=label(strip.name, 60),
-            hovertext=[label(gene) for gene in genes],
-            hovertemplate="<b>%{hovertext}</b><br>%{fullData.name}<extra></extra>",
-            customdata=[strip.pathway] * len(genes) if strip.pathway else None,
+        colour = (
+            tint(strip.colour, _PALE if is_shared else 1) if strip.colour else tint(self._ink.muted, 0.55)
         )
+        hover = {
+            "name": label(strip.name, 60),
+            "hovertext": [label(gene) for gene in genes],
+            "hovertemplate": "<b>%{hovertext}</b><br>%{fullData.name}<extra></extra>",
+            "customdata": [strip.pathway] * len(genes) if strip.pathway else None,
+        }
+        if widths[0] > _THINNEST or not strip.colour:
+            self._bars(middles, widths, colour, **hover)
+            return
+        # Plotly widens a thin bar to whole pixels, which would make a call look larger than it is.
+        marker = {"symbol": "line-ns", "size": _MARK / 1.4, "line": {"color": colour, "width": 0.7}}
+        places = {"x": middles.round(5).tolist(), "y": [self.y + _MARK / 2] * len(genes)}
+        self.traces.append({"mode": "markers", "marker": marker, "showlegend": False} | places | hover)
 
     def _bars(
         self, middles: NDArray[np.float64], widths: NDArray[np.float64], colour: str, **more: Any
@@ -177,10 +183,10 @@ class _Sheet:
             {"type": "bar", "base": self.y, "marker": marker, "showlegend": False} | bars | more
         )
 
-    def _numbers(self, count: str, q: str, **look: Any) -> None:
-        self._text(count, 1, xanchor="right", xshift=44, **look)
-        if q:
-            self._text(q, 1, xanchor="right", xshift=106, **look)
+    def _numbers(self, cells: list[str], **look: Any) -> None:
+        for cell, shift in zip(cells, (42, 82, 138), strict=True):
+            if cell:
+                self._text(cell, 1, xanchor="right", xshift=shift, **look)
 
     def _text(self, text: str, x: float, y: float, size: float = 12, colour: str = "", **more: Any) -> None:
         font = {"size": size, "color": colour or self._ink.text}
@@ -188,7 +194,7 @@ class _Sheet:
         self.texts.append({"text": text, "font": font, "borderpad": 0} | place | more)
 
     def _name(self, strip: Strip) -> str:
-        return label(strip.name, 44 if self._narrow else 38, 3)
+        return label(strip.name, 40 if self._narrow else 42, 3)
 
     def _overhang(self, strip: Strip) -> float:
         """How far a name of several lines reaches above its marks, and below."""

@@ -125,7 +125,7 @@ def running_sum(run: Run, pathway: str | Explanation | None = None, *, dark: boo
         xaxis=_rank_axis(f"← {ends[0]}   ·   all {last:,} genes   ·   {ends[1]} →", last) | {"anchor": "y2"},
         yaxis={"title": "Running sum", "domain": [0.2, 1], "zerolinecolor": colours.muted},
         yaxis2={"visible": False, "domain": [0, 0.17], "range": [-1, 1], "fixedrange": True},
-        legend={"traceorder": "normal"},
+        legend={"traceorder": "normal", "font": {"size": 11.5}},
     )
     return marks.finished(figure, run, dark, 290, row["name"])
 

@@ -59,10 +59,10 @@ def _tested(run: Run) -> str:
     verb = f"{passing:,} were" if passing > 1 else "one was" if passing else "none was"
     text = f"Of {counted(tested, 'pathway')} tested, {verb} significant (q ≤ {alpha:g})"
     if not called:
-        return f"{text}, but none was called." if passing else f"{text}."
+        return f"{text}, but none was selected." if passing else f"{text}."
     covered = int((rows["status"] == "covered").sum())
     more = f", which account{'s' * (called == 1)} for {covered:,} of the others" if covered else ""
-    return f"{text}, and ARISE called {called:,}{more}."
+    return f"{text}. ARISE selected {called:,} to explain the list{more}."
 
 
 def _direction(run: Run, group: Group) -> str:
@@ -71,13 +71,18 @@ def _direction(run: Run, group: Group) -> str:
     if conditions and group.direction in ("up", "down"):
         genes = f"genes {'higher' if group.direction == 'up' else 'lower'} in {conditions[0]}"
     if not group.calls:
-        return f"No pathway was called for the {genes} alone."
-    named = [_call(run, call, place) for place, call in enumerate(group.calls[:_CALLS_NAMED])]
+        return f"No pathway was selected for the {genes} alone."
+    named = [_call(run, call, place) for place, call in enumerate(_named(group))]
     if rest := len(group.calls) - len(named):
         named.append(counted(rest, "more pathway"))
     if genes is None:
         return f"Changes in both directions were enriched for {listed(named)}."
     return f"The {genes} were enriched for {listed(named)}."
+
+
+def _named(group: Group) -> list[Call]:
+    """To say "and 1 more pathway" would be no shorter than to name it."""
+    return group.calls if len(group.calls) <= _CALLS_NAMED + 1 else group.calls[:_CALLS_NAMED]
 
 
 def _call(run: Run, call: Call, place: int) -> str:
@@ -94,7 +99,7 @@ def _call(run: Run, call: Call, place: int) -> str:
 
 def _families(run: Run) -> str:
     """Only of the calls that the paragraph names."""
-    named = [call.row for group in by_direction(run) for call in group.calls[:_CALLS_NAMED]]
+    named = [call.row for group in by_direction(run) for call in _named(group)]
     names = [f"“{row.name}”" for row in named if row.note]
     if not names:
         return ""
@@ -123,12 +128,13 @@ def _explained(run: Run) -> str:
     if not explained.genes:
         return ""
     only = "only " * (run.finished and findings.explains_little(run))
-    text = f"The calls held {only}{explained.genes:,} of the {explained.of:,} genes"
+    subject = "The selected set" + "s" * (len(run.tally.having("enriched")) > 1)
+    text = f"{subject} contained {only}{explained.genes:,} of the {explained.of:,} genes"
     text += f" ({whole_percent(explained.share)})"
     if explained.strongest:
         text += f", and {explained.strongest.genes} of the strongest {explained.strongest.of}"
     left = run.unexplained["gene"].head(_UNEXPLAINED_NAMED).tolist()
     if left and findings.has_ranking(run):
-        text += f". The strongest {'genes in no call were' if len(left) > 1 else 'gene in no call was'}"
+        text += f". The strongest {'unexplained genes were' if len(left) > 1 else 'unexplained gene was'}"
         text += f" {listed(left)}"
     return f"{text}."

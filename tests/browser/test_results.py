@@ -31,10 +31,14 @@ def open_file(page, path, content):
     return tab
 
 
-def test_hostile_names_stay_text_on_the_pages_and_in_every_download(server, page, tmp_path):
+def test_names_stay_text_and_the_table_is_kept_and_downloaded_as_shown(server, page, tmp_path):
     run = small_runs.hostile()
     page.goto(f"{server.url}/results?run={server.add_run(run)}")
-    expect(page.get_by_role("heading", name="2 of 12 pathways")).to_contain_text("higher in <u>treated</u>")
+    expect(page.locator(".side header").first).to_contain_text("Higher in <u>treated</u>")
+    expect(page.locator(".annotation", has_text="<img src=x")).to_be_visible()
+    page.locator(".call", has_text="onerror").locator(".fold").click()
+    expect(page.get_by_role("link", name="Part of up")).to_be_visible()
+    assert_markup_is_inert(page)
 
     page.get_by_role("button", name="Download", exact=False).first.click()
     assert download(page, "Table (TSV)") == results_tsv(run)
@@ -48,21 +52,31 @@ def test_hostile_names_stay_text_on_the_pages_and_in_every_download(server, page
     assert download(page, "PNG").startswith(b"\x89PNG")
     assert_markup_is_inert(page)
 
-    page.get_by_role("tab", name="Table").click()
-    grid = page.get_by_test_id("stDataFrame")
-    expect(grid.locator("td", has_text="Part of up")).to_be_attached()
-    row = run.results["pathway"].tolist().index("UP") * 33
-    grid.hover(position={"x": 35, "y": 52 + row})
-    grid.click(position={"x": 35, "y": 52 + row}, delay=100)
+    page.get_by_role("tab", name="All pathways").click()
+    page.get_by_placeholder("Search pathways").fill("G10")
+    names = page.locator(".pathways td:first-child")
+    expect(names).to_have_text([MARKUP, "Part of up"])
+    page.get_by_role("button", name="q-value").click()
+    page.get_by_role("button", name="q-value ▲").click()
+    expect(names).to_have_text(["Part of up", MARKUP])
+    saved = pd.read_csv(io.BytesIO(download(page, "These 2 rows")), sep="\t")
+    assert saved["pathway"].tolist() == ["PART", "UP"]
+    names.last.get_by_role("link").click()
     expect(page.get_by_role("heading", name="is enriched")).to_contain_text("<img src=x onerror=")
     assert "pathway=UP" in page.url
     page.get_by_role("tab", name="Queries").click()
     expect(page.get_by_text("there is no prompt").first).to_be_visible()
     assert_markup_is_inert(page)
+    page.get_by_role("button", name="Results").click()
+    expect(names).to_have_text(["Part of up", MARKUP])
+    names.first.get_by_role("link").click()
+    page.get_by_role("heading", name="covered by a call").wait_for()
+    page.go_back()
+    expect(page.get_by_placeholder("Search pathways")).to_have_value("G10")
 
     tab = open_file(page, tmp_path / "report.html", report)
-    expect(tab.locator(".js-plotly-plot")).to_have_count(4)
-    expect(tab.locator("#significant summary", has_text="onerror")).to_have_text(MARKUP)
+    expect(tab.locator(".js-plotly-plot")).to_have_count(5)
+    expect(tab.locator("#significant td summary", has_text="onerror")).to_have_text(MARKUP)
     assert download(tab, "Save PNG").startswith(b"\x89PNG")
     assert_markup_is_inert(tab)
 

@@ -1,10 +1,9 @@
 import pytest
 
 from arise_core import analyze
-from arise_core.dashboard.explain.overlap import survival
-from arise_core.dashboard.explain.verdict import checks
 from arise_core.genesets.library import GeneSet, Library
 from arise_core.inputs import GeneList
+from arise_core.text.evidence import evidence, survival
 from tests.dashboard.app import open_page
 from tests.plot import small_runs
 from tests.plot.small_runs import GENES, UP
@@ -29,6 +28,10 @@ def test_the_address_and_the_picker_follow_each_other():
     assert app.query_params["pathway"] in ("NEAR", ["NEAR"])
 
 
+def test_a_run_with_no_rows_says_so():
+    assert "no pathway or theme" in open_page("explain", small_runs.themes_alone()).info[0].value
+
+
 def test_an_unknown_pathway_gets_a_message_and_the_picker():
     app = open_page("explain", small_runs.planted(), pathway="NOPE")
     assert "was not tested in this run" in app.info[0].value
@@ -37,11 +40,12 @@ def test_an_unknown_pathway_gets_a_message_and_the_picker():
 
 def test_the_checks_tell_failing_from_not_being_asked():
     run = small_runs.planted()
-    called, unasked = (checks(run, run.explain(pathway)) for pathway in ("UP", "OTHER0"))
-    assert all("Holds" in check.badge for check in called)
-    assert called[2].words.startswith("25 of its 30 genes are among your up genes, 27.8 times chance.")
-    assert ["Not asked" in check.badge for check in unasked] == [True, True, False]
-    assert "Does not hold" in unasked[2].badge
+    called, covered, unasked = (evidence(run, run.explain(pathway)) for pathway in ("UP", "PART", "OTHER0"))
+    assert [finding.outcome for finding in called] == ["Holds", "", "Holds", "Holds"]
+    assert called[0].words.startswith("25 of its 30 genes are among your up genes, where chance gives 0.9.")
+    assert called[1].words.startswith("There are no other calls on its side")
+    assert covered[1].words == "The calls hold 10 of those 10 genes. None is left."
+    assert [(finding.title, finding.outcome) for finding in unasked] == [("The list test", "Does not hold")]
 
 
 def test_genes_from_the_oracle_are_marked_and_it_is_not_called_a_model():
@@ -53,7 +57,7 @@ def test_genes_from_the_oracle_are_marked_and_it_is_not_called_a_model():
 
 def test_a_plain_list_has_no_fold_changes_directions_or_ranks():
     app = open_page("explain", small_runs.plain(), pathway="UP")
-    assert list(app.dataframe[0].value) == ["Gene", "From"]
+    assert list(app.dataframe[0].value) == ["Gene"]
 
 
 def test_an_offline_query_shows_its_question_and_atoms():

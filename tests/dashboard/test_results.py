@@ -1,35 +1,55 @@
+import json
+import re
+from html import unescape
+
 import pytest
 
+from arise_core import analyze
 from arise_core.dashboard.results.table import search
+from arise_core.genesets.library import GeneSet, Library
+from arise_core.text.paragraph import results_paragraph
 from tests.dashboard.app import open_page
 from tests.plot import small_runs
 from tests.plot.small_runs import FORMULA, MARKUP
 
-TABS = ["Dot plot", "Network", "Gene map", "Classical test", "Methods and trust"]
+
+def components(app):
+    return [json.loads(element.proto.json) for element in app.get("bidi_component")]
 
 
-def test_the_table_groups_covered_pathways_and_names_the_condition():
+def panels(app):
+    return [data["panels"]["all"] for data in components(app) if "panels" in data]
+
+
+def links(markup):
+    return re.findall(r'data-link="pathway:([^"]*)"', markup)
+
+
+def open_tab(app, title):
+    app.session_state["results.tab"] = title
+    assert not app.run().exception
+    return app
+
+
+def test_the_first_tab_has_the_calls_by_side_and_the_paragraph():
     run = small_runs.planted()
     app = open_page("results", run)
-    table = app.dataframe[0].value
-    names = table["Pathway"].tolist()
-    assert sorted(names) == sorted([MARKUP, FORMULA, "\u2003↳ Part of up"])
-    assert names[names.index(MARKUP) + 1].endswith("Part of up")
-    assert set(table["Direction"]) == {"higher in treated", "lower in treated"}
-    assert set(table["q-value"]) == set(run.results["q_list"].head(3))
-    assert set(table["Classical q"]) == set(run.results["q_classical"].head(3))
-    assert {m.label: m.value for m in app.metric} == {"Enriched": "2", "Covered": "1", "Not enriched": "9"}
+    calls = panels(app)[0]
+    assert links(calls) == ["UP", "PART", "DOWN"]
+    expected = ("Higher in treated", MARKUP, "25 of 30", "G2", "Part of up", "Lower in", FORMULA, "20 of 35")
+    places = [unescape(calls).index(words) for words in expected]
+    assert places == sorted(places)
+    assert app.code[0].value == results_paragraph(run)
+    next(button for button in app.button if button.label == "See all").click().run()
+    assert app.dataframe[0].value["Gene"].tolist()[:2] == ["G41", "G43"]
 
-    assert app.text_input[0].input("near").run().dataframe[0].value["Pathway"].tolist() == ["Near miss"]
+
+def test_the_table_opens_on_the_significant_pathways_and_searches_all():
+    app = open_tab(open_page("results", small_runs.planted()), "All pathways")
+    assert set(links(panels(app)[0])) == {"UP", "DOWN", "PART"}
+    assert "Rank score ▼" in panels(app)[0]
+    assert links(panels(app.text_input[0].input("near").run())[0]) == ["NEAR"]
     assert "No tested pathway" in app.text_input[0].input("(no such").run().info[0].value
-
-
-def test_many_covered_pathways_do_not_bury_the_calls(monkeypatch):
-    monkeypatch.setattr("arise_core.dashboard.results.table._MOST_COVERED_AT_FIRST", 0)
-    app = open_page("results", small_runs.planted())
-    table = app.dataframe[0].value
-    assert dict(zip(table["Pathway"], table["Covers"].fillna(0), strict=True)) == {MARKUP: 1, FORMULA: 0}
-    assert len(app.segmented_control[0].set_value("All significant").run().dataframe[0].value) == 3
 
 
 @pytest.mark.parametrize(
@@ -40,11 +60,32 @@ def test_search_finds_names_genes_and_the_users_ids(words, found):
     assert set(search(small_runs.planted(), words)["pathway"]) == found
 
 
+def test_search_finds_an_accession():
+    urls = {"A": "https://amigo.geneontology.org/amigo/term/GO:0007059", "B": "https://x.org/R-HSA-69278"}
+    sets = tuple(GeneSet(key, key, tuple(small_runs.UP), url) for key, url in urls.items())
+    run = analyze(small_runs.gene_list(), Library("custom", "", "", sets))
+    for words, found in {"GO:0007059": "A", "go_0007059": "A", "0007059": "A", "R-HSA-69278": "B"}.items():
+        assert search(run, words)["pathway"].tolist() == [found]
+    assert search(run, "R-HSA-6927").empty
+
+
+def test_including_all_significant_pathways_keeps_every_call_first():
+    app = open_tab(open_page("results", small_runs.planted()), "Dot plot")
+    drawn = json.dumps(components(app.toggle[0].set_value(True).run()))
+    assert re.search(r"ticktext[^]]*onerror.*HYPERLINK.*Part of up", drawn)
+
+
 def test_nothing_enriched_shows_the_nearest_misses_and_what_to_try():
     app = open_page("results", small_runs.nothing())
     assert app.subheader[0].value.startswith("Nothing is enriched")
-    assert app.dataframe[0].value["Pathway"].tolist() == ["Near miss"]
+    assert links(panels(app)[0]) == ["NEAR"]
     assert any("What to try" in text.value for text in app.markdown)
+
+
+def test_hypotheses_get_their_verdicts_first():
+    verdicts = panels(open_page("results", small_runs.with_hypotheses()))[0]
+    assert len(links(verdicts)) == 2
+    assert "knows no measured genes for this name" in verdicts
 
 
 def test_an_unfinished_run_says_so():
@@ -54,13 +95,11 @@ def test_an_unfinished_run_says_so():
 
 
 @pytest.mark.parametrize(
-    "make", [small_runs.plain, small_runs.nothing, small_runs.published, small_runs.awkward]
+    "make", [small_runs.plain, small_runs.nothing, small_runs.published, small_runs.themes_alone]
 )
 def test_every_tab_opens_under_the_runs_warnings(make):
     app = open_page("results", make())
-    for title in [tab.label for tab in app.tabs if tab.label in TABS]:
-        app.session_state["results.tab"] = title
-        app.run()
-        assert not app.exception
-        assert len(app.warning) == len(make().warnings)
+    assert not app.exception
+    for title in [tab.label for tab in app.tabs][1:]:
+        assert len(open_tab(app, title).warning) == len(make().warnings)
         assert [tab.label for tab in app.tabs if tab.children] == [title]

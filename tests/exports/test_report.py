@@ -9,6 +9,7 @@ from arise_core.exports.network import network_html
 from arise_core.exports.report import report_html
 from arise_core.oracles.protocol import OracleInfo
 from arise_core.results.run import Run
+from arise_core.text.paragraph import results_paragraph
 from tests.plot import small_runs
 
 
@@ -32,8 +33,9 @@ def test_the_report_lists_every_pathway_with_the_oracle_and_warnings(make):
     run, page = make(), Page(report_html(make()))
     for words in (*run.results["name"], run.study.oracle.label, *run.warnings, "scipy", "Credits"):
         assert words in page.text
+    assert results_paragraph(run) in page.text
     assert ("unfinished" in page.text) != run.finished
-    assert ("What to try" in page.text) == (run.finished and "enriched" not in set(run.results["status"]))
+    assert ("What to try" in page.text) == (run.finished and run.calls.empty and not run.results.empty)
 
 
 @pytest.mark.parametrize("export", [report_html, network_html])
@@ -45,6 +47,13 @@ def test_pages_load_nothing_and_keep_markup_as_text(export):
     assert small_runs.MARKUP in page.text
 
 
+def test_every_hypothesis_has_its_verdict_before_the_calls():
+    text = Page(report_html(small_runs.with_hypotheses())).text
+    verdicts = text[text.index("\nYour hypotheses\n") : text.index("\nThe calls\n")]
+    assert "My ideaEnriched" in verdicts
+    assert "Made-up nameUntestedThe oracle knows no measured genes for this name" in verdicts
+
+
 def test_a_network_without_calls_says_so():
     assert "no network to draw" in Page(network_html(small_runs.nothing())).text
 
@@ -52,10 +61,18 @@ def test_a_network_without_calls_says_so():
 @pytest.mark.parametrize(
     ("make", "said", "unsaid"),
     [
-        (small_runs.planted, ["60 up, 60 down", "of 2,000 genes", "quintile", "multiplied by 3"], ["extend"]),
-        (small_runs.planted, ["offline lookup", "not a language model"], ["exploratory", "unfinished"]),
-        (small_runs.plain, ["one-sided hypergeometric"], ["quintile", "multiplied", "down"]),
-        (small_runs.published, ["as published", "played no part", "exploratory", "simulation"], ["covered"]),
+        (small_runs.planted, ["60 up, 60 down", "of 2,000 genes", "halving", "multiplied by 3"], ["extend"]),
+        (
+            small_runs.planted,
+            ["offline lookup", "not a language model", "stepwise"],
+            ["exploratory", "unfinished"],
+        ),
+        (small_runs.plain, ["one-sided hypergeometric"], ["halving", "multiplied", "down"]),
+        (
+            small_runs.published,
+            ["as published", "played no part", "exploratory", "simulation"],
+            ["covered", "stepwise"],
+        ),
         (small_runs.extended, ["extend a set", "doubled"], ["offline"]),
         (small_runs.unstarted, ["No query", "unfinished"], ["DUETS"]),
     ],
@@ -80,6 +97,6 @@ def test_a_language_model_is_named_and_only_sources_in_use_are_credited():
     text = methods_paragraph(Run(replace(run.study, oracle=model), run.rounds))
     assert "a language model: tiny-model" in text
     assert "not a language model" not in text
-    library = run.study.library.model_copy(update={"key": "reactome"})
+    library = run.study.library.model_copy(update={"key": "hallmark+reactome"})
     assert "Reactome" in str(credit_lines(Run(replace(run.study, library=library), run.rounds)))
     assert "Reactome" not in str(credit_lines(run))

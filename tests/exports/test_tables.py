@@ -4,6 +4,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from arise_core import analyze
 from arise_core.exports.tables import results_tsv, tsv
 from arise_core.exports.workbook import results_xlsx
 from tests.plot import small_runs
@@ -18,7 +19,8 @@ CONTRACT = (
 
 def read(run):
     table = io.BytesIO(results_tsv(run))
-    return pd.read_csv(table, sep="\t", keep_default_na=False)
+    exact = dict.fromkeys(["p_list", "q_list", "fold_enrichment"], float)
+    return pd.read_csv(table, sep="\t", keep_default_na=False, converters=exact)
 
 
 @pytest.mark.parametrize("make", small_runs.EVERY_KIND)
@@ -76,6 +78,19 @@ def test_the_workbook_equals_the_results_and_holds_no_formula(make):
     assert sheet["q_list"].tolist() == pytest.approx(make().results["q_list"].tolist(), rel=1e-14, abs=0)
 
 
+@pytest.mark.parametrize("engine", ["calamine", "openpyxl"])
+def test_an_id_that_looks_like_an_escape_comes_back_whole(engine):
+    ids = ["A_x0041_B", "_x000D__x005F_"]
+    run = small_runs.on_sets(dict(zip(ids, (UP, small_runs.DOWN), strict=True)))
+    assert set(pd.read_excel(io.BytesIO(results_xlsx(run)), engine=engine)["pathway"]) == set(ids)
+
+
+def test_the_workbook_names_the_unexplained_genes():
+    run = analyze(["ALB", "INS", "OPN1SW"])
+    sheet = pd.read_excel(io.BytesIO(results_xlsx(run)), "Unexplained genes", engine="calamine")
+    assert sheet.set_index("gene").loc["ALB", "name"] == "albumin"
+
+
 def test_the_workbook_has_the_genes_and_the_settings():
     sheets = pd.read_excel(io.BytesIO(results_xlsx(small_runs.planted())), None, engine="calamine")
     assert FORMULA in sheets["Pathways"]["name"].tolist()
@@ -87,5 +102,7 @@ def test_the_workbook_has_the_genes_and_the_settings():
         "DOWN": 20,
         "PART": 10,
     }
+    assert set(sheets["Calls"]["pathway"]) == {"UP", "DOWN"}
+    assert sheets["Unexplained genes"]["input_id"].tolist()[:2] == ["id41", "id43"]
     assert sheets["Settings"].set_index("setting").loc["alpha", "value"] == 0.05
     assert set(sheets["Columns"]["column"]) == set(sheets["Pathways"])

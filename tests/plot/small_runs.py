@@ -13,6 +13,7 @@ from arise_core import analyze, start
 from arise_core.genesets.library import GeneSet, Library
 from arise_core.inputs import GeneList
 from arise_core.oracles.simulated import Simulation
+from arise_core.results.run import Run
 
 MARKUP = '<img src=x onerror="window.pwned=1"></script><a href="//x.invalid">**b**</a> $x$ :red[r] {{7*7}}'
 FORMULA = '=HYPERLINK("http://x.invalid","y")'
@@ -69,6 +70,12 @@ def library():
     )
 
 
+def on_sets(sets, **settings):
+    """`sets` is {name: genes}."""
+    own = tuple(GeneSet(name, name, tuple(genes)) for name, genes in sets.items())
+    return analyze(gene_list(), Library("custom", "My sets", "", own), **settings)
+
+
 @cache
 def planted():
     return analyze(gene_list(), library())
@@ -116,4 +123,30 @@ def awkward():
     return analyze(GeneList(table), replace(library(), sets=(replace(up, name="a\tb\nc\x07"), *others)))
 
 
-EVERY_KIND = [planted, plain, nothing, unstarted, published, extended, awkward]
+@cache
+def unanswered():
+    """No pathway is significant, and every question failed."""
+    run = analyze(
+        gene_list(), _library([]), Simulation(knowledge={"X": tuple(GENES[700:730])}), hypotheses=["X"]
+    )
+    failure = {"failure": "The server refused.", "named": ()}
+    failed = (
+        r.model_copy(update={"answer": r.answer.model_copy(update=failure), "hits": ()}) for r in run.rounds
+    )
+    return Run(run.study, tuple(failed))
+
+
+@cache
+def with_hypotheses():
+    """The oracle knows the first, and not the second."""
+    knowing = Simulation(knowledge={"My idea": tuple(UP)}, reverse_errors=0)
+    return analyze(gene_list(), _library([]), knowing, hypotheses=["My idea", "Made-up name"])
+
+
+@cache
+def themes_alone():
+    """No library, and no theme was proposed: the results are empty."""
+    return analyze(gene_list(), None, themes={})
+
+
+EVERY_KIND = [planted, plain, nothing, unstarted, published, extended, awkward, themes_alone]

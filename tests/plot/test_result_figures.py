@@ -1,43 +1,76 @@
 import json
+from collections import defaultdict
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import hypergeom
 
-from arise_core.plot import evidence, pathway_genes
-from arise_core.plot.call_network import call_network, links, places
-from arise_core.plot.classical import classical_plot
-from arise_core.plot.dot_plot import dot_plot
-from arise_core.plot.gene_map import gene_map, leading_genes
+from arise_core import plot
+from arise_core.plot.call_network import links, places
+from arise_core.plot.gene_map_plot import leading_genes
 from arise_core.text.findings import calls
 from tests.plot import small_runs
-from tests.plot.small_runs import GENES
+from tests.plot.small_runs import DOWN, GENES, UP
+
+ONE_PATHWAY = ["running_sum", "fold_changes", "shared_genes", "list_null", "answer_null", "p_history"]
+ONE_PATHWAY += ["interval_history", "robustness"]
 
 
-def hundred_calls():
-    rng, first = np.random.default_rng(0), calls(small_runs.planted()).iloc[[0] * 100]
-    return first.reset_index(drop=True).assign(
-        pathway=[f"P{n}" for n in range(100)],
-        name="Positive regulation of " * 20,
-        q_list=[0.0, 1e-300, *np.logspace(-200, -2, 98)],
-        genes=[[GENES[n] for n in sorted(rng.choice(120, 20, replace=False))] for _ in range(100)],
-    )
+def marked(figure):
+    """The genes that each row marks."""
+    rows = defaultdict(set)
+    for trace in figure.data:
+        rows[trace.name] |= set(trace.hovertext or ())
+    return {name: genes for name, genes in rows.items() if genes}
+
+
+def test_the_picture_puts_every_gene_of_the_list_in_its_call_or_in_what_is_left():
+    # G51 is a down gene in an up call.
+    run = small_runs.on_sets({"A": [*UP[1:], "G51"], "B": DOWN[1:], "C": GENES[500:520]})
+    for narrow in (False, True):
+        assert marked(plot.explanation(run, narrow=narrow)) == {
+            "A": set(UP[1:]),
+            "B": set(DOWN[1:]),
+            "In calls of the other direction": {"G51"},
+            "Unexplained": {"=1+1", "&lt;b&gt;G1&lt;/b&gt;", *GENES[2:120]} - {*UP[1:], *DOWN[1:], "G51"},
+        }
+    named = [note for note in plot.explanation(run).layout.annotations if note.textangle]
+    assert [note.text for note in named[1:4]] == ["<i>G2</i>", "<i>G4</i>", "<i>G6</i>"]
+
+
+def test_a_covered_pathway_shows_which_call_takes_its_genes():
+    run = small_runs.on_sets({"All": UP[1:], "Part": [*UP[5:15], "G100"]})
+    assert marked(plot.shared_genes(run, "Part")) == {"All": set(UP[5:15]), "Left to it": {"G100"}}
+
+
+def test_the_running_sum_peaks_at_the_score_and_has_the_sign_of_the_side():
+    run = small_runs.planted()
+    for pathway, sign in (("UP", 1), ("DOWN", -1)):
+        curve = plot.running_sum(run, pathway).data[0]
+        assert max(curve.y, key=abs) == pytest.approx(run.explain(pathway).row["enrichment_score"])
+        assert sign * max(curve.y, key=abs) > 0.8
+        assert (curve.y[0], curve.y[-1]) == pytest.approx((0, 0))
+
+
+@pytest.mark.parametrize("name", ONE_PATHWAY)
+def test_a_saved_figure_names_its_pathway(name):
+    assert "HYPERLINK" in getattr(plot, name)(small_runs.planted(), "DOWN").layout.title.text
 
 
 def test_dots_stand_at_the_fold_enrichment_counted_by_hand():
-    run = small_runs.planted()
-    dots = {t.customdata[0]: t.x[0] for t in dot_plot(run, calls(run)).data if t.customdata}
+    dots = {t.customdata[0]: t.x[0] for t in plot.dot(small_runs.planted()).data if t.customdata}
     assert dots == pytest.approx({"UP": 25 / (30 * 60 / 2000), "DOWN": 20 / (35 * 60 / 2000)})
 
 
-@pytest.mark.parametrize("draw", [dot_plot, call_network, gene_map])
-def test_a_hundred_long_names_with_tiny_q_values_keep_their_room(draw):
-    figure = draw(small_runs.planted(), hundred_calls())
+@pytest.mark.parametrize("draw", [plot.dot, plot.network, plot.gene_map])
+def test_long_names_keep_their_room_and_their_start_on_a_phone(draw):
+    sets = {f"Negative regulation of {'long ' * 30}{n}": GENES[n : n + 20] for n in range(30)}
+    figure = draw(small_runs.on_sets(sets, rounds=1), list(sets), narrow=True)
     labels = figure.layout.yaxis.ticktext or [text for trace in figure.data for text in trace.text or ()]
-    assert len(labels) == 100
-    assert max(len(line) for text in labels for line in text.split("<br>")) < 60
-    assert figure.layout.height > 1500
+    assert [text.startswith("Negative regulation") for text in labels] == [True] * 30
+    assert max(len(line) for text in labels for line in text.split("<br>")) <= 22
+    assert figure.layout.height > 1400
     json.dumps(figure.to_plotly_json(), allow_nan=False)
 
 
@@ -54,7 +87,10 @@ def test_the_map_fills_exactly_the_members_and_gives_each_pathway_a_turn():
     run = small_runs.planted()
     rows = calls(run).sort_values("pathway", ascending=False)
     assert leading_genes(rows, 4) == [GENES[0], GENES[2], GENES[1], GENES[3]]
-    signs = [[cell and np.sign(cell) for cell in row] for row in gene_map(run, rows, most_genes=4).data[1].z]
+    signs = [
+        [cell and np.sign(cell) for cell in row]
+        for row in plot.gene_map(run, ["UP", "DOWN"], most_genes=4).data[1].z
+    ]
     assert signs == [[1, 1, None, None], [None, None, -1, -1]]
 
 
@@ -73,16 +109,17 @@ def test_the_drawn_tail_is_the_reported_p_value(make, tests):
 
 def test_the_oracles_genes_are_hatched():
     run = small_runs.extended()
-    bars = pathway_genes.fold_changes(run, run.explain("UP").genes).data
+    bars = plot.fold_changes(run, "UP").data
     assert {bar.marker.pattern.shape: len(bar.x) for bar in bars} == {"": 12, "/": 13}
 
 
 def test_markup_never_reaches_plotly_unescaped():
     run = small_runs.hostile()
-    down = run.explain("DOWN")
-    figures = [draw(run, calls(run)) for draw in (dot_plot, call_network, gene_map)]
-    figures += [classical_plot(run), evidence.robustness(run, down)]
-    figures += [draw(run, down.genes) for draw in (pathway_genes.fold_changes, pathway_genes.ranking)]
+    figures = [
+        draw(run) for draw in (plot.explanation, plot.dot, plot.network, plot.gene_map, plot.classical)
+    ]
+    figures += [getattr(plot, name)(run, "UP") for name in ONE_PATHWAY]
+    figures += [draw(run, "DOWN") for draw in (plot.robustness, plot.fold_changes, plot.running_sum)]
     for figure in figures:
         text = str(figure.to_plotly_json())
         assert "&lt;" in text
@@ -91,6 +128,6 @@ def test_markup_never_reaches_plotly_unescaped():
 
 def test_a_saved_figure_carries_its_cautions():
     run = small_runs.published()
-    stamp = dot_plot(run, run.results).layout.title.text
+    stamp = plot.dot(run).layout.title.text.replace("<br>", " ")
     assert all(word in stamp for word in ("Exploratory", "as published", "Simulated"))
-    assert dot_plot(small_runs.planted(), run.results).layout.title.text is None
+    assert plot.dot(small_runs.planted()).layout.title.text is None

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from arise_core.inputs import read_genes
-from arise_core.plot.volcano import volcano
+from arise_core.plot.volcano_plot import has_volcano, volcano
 from tests.dashboard.tables import planted_genes, planted_table
 
 
@@ -32,4 +32,12 @@ def test_zero_p_and_infinite_changes_stay_on_the_chart_and_markup_stays_text():
 def test_a_ranking_is_drawn_by_rank_and_a_plain_list_not_at_all():
     layout = volcano(changed(p=np.nan, padj=np.nan), dark=False).layout
     assert (layout.xaxis.title.text, layout.yaxis.title.text) == ("Rank", "log₂ fold change")
-    assert volcano(read_genes(["TP53", "MDM2", "CDKN1A"]), dark=False) is None
+    assert not has_volcano(read_genes(["TP53", "MDM2", "CDKN1A"]))
+
+
+def test_names_stand_apart_however_close_their_genes_are():
+    figure = volcano(changed(p=1e-30, padj=1e-20))
+    for edge in ("left", "right"):
+        levels = sorted(note.ay for note in figure.layout.annotations if note.xanchor == edge)
+        assert len(levels) == 6
+        assert min(np.diff(levels)) > 0.07

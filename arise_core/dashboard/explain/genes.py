@@ -25,25 +25,30 @@ def render(run: Run, explanation: Explanation) -> None:
         st.info("None of this pathway's genes is known in your background.")
         return
     narrow, dark, ranked = is_narrow(), is_dark(), has_ranking(run)
-    if explanation.checks[2] and len(explanation.taken_by):
-        drawn = plot.shared_genes(run, explanation, narrow=narrow, dark=dark)
-        figure(run, drawn, "shared_genes", "Which calls take its genes", pathway)
-    left, right = st.columns(2, gap="large") if ranked else (st.container(), st.container())
+    is_taken = explanation.checks[2] and len(explanation.taken_by)
+    left, right = st.columns([7, 6], gap="large") if ranked or is_taken else (st.container(), st.container())
     with left:
-        if explanation.running_sum is not None:
-            drawn = plot.running_sum(run, explanation, dark=dark)
-            figure(run, drawn, "running_sum", "Where its genes stand in the whole ranking", pathway)
-            st.caption("The running sum, as in GSEA. It is a description, not a test.")
-        elif ranked and genes["chosen"].any():
-            figure(
-                run, plot.running_sum(run, explanation, dark=dark), "ranking", "Place in your list", pathway
-            )
+        if is_taken:
+            drawn = plot.shared_genes(run, explanation, narrow=narrow, dark=dark)
+            figure(run, drawn, "shared_genes", "Which calls take its genes", pathway)
+    with right if is_taken else left:
+        _ranking(run, explanation)
+    with left:
         if len(with_fold_changes(genes)):
             drawn = plot.fold_changes(run, explanation, narrow=narrow, dark=dark)
             figure(run, drawn, "genes", "Fold changes of its strongest genes", pathway)
     with right:
         st.markdown(_origin(run, genes, "unseen gene" if explanation.row["library"] == "themes" else "gene"))
         _table(run, genes, pathway, ranked)
+
+
+def _ranking(run: Run, explanation: Explanation) -> None:
+    pathway, drawn = explanation.row["pathway"], plot.running_sum(run, explanation, dark=is_dark())
+    if explanation.running_sum is not None:
+        figure(run, drawn, "running_sum", "Where its genes stand in the whole ranking", pathway)
+        st.caption("The running sum, as in GSEA. It is a description, not a test.")
+    elif has_ranking(run) and explanation.genes["chosen"].any():
+        figure(run, drawn, "ranking", "Where its genes stand in your list", pathway)
 
 
 def _origin(run: Run, genes: pd.DataFrame, kind: str) -> str:

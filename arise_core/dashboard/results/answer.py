@@ -6,7 +6,7 @@ from arise_core import plot
 from arise_core.dashboard import session
 from arise_core.dashboard.components import is_narrow
 from arise_core.dashboard.results.parts import copyable, figure, file_stem, open_tab, panel
-from arise_core.dashboard.text import is_dark, plain
+from arise_core.dashboard.text import is_dark
 from arise_core.dashboard.themes.exchange import themes_offer
 from arise_core.dashboard.themes.findings import themes_section
 from arise_core.dashboard.worker import Worker
@@ -17,7 +17,7 @@ from arise_core.text import classical, findings, guide
 from arise_core.text.paragraph import results_paragraph
 
 UNEXPLAINED, CLASSICAL = "Unexplained genes", "Classical test"
-_GENES_SHOWN, _CLASSICAL_SHOWN = 8, 4
+_GENES_SHOWN, _CLASSICAL_SHOWN, _FEW_CALLS = 8, 4, 7
 
 
 def render(worker: Worker, run: Run) -> None:
@@ -31,15 +31,17 @@ def render(worker: Worker, run: Run) -> None:
             panel(panels.calls(), "calls")
         elif len(findings.results(run)):
             _without_calls(run, panels)
-        if run.explained.genes:
-            drawn = plot.explanation(run, narrow=is_narrow(), dark=is_dark())
-            figure(run, drawn, "explanation", "The whole list: what each call accounts for")
     with right:
         with st.container(gap="xsmall"):
             st.markdown("**For your paper**", help=guide.PARAGRAPH)
             copyable(results_paragraph(run), "paragraph")
         _classical_only(run, panels)
         _unexplained(run, panels)
+    if run.explained.genes:
+        # A few calls leave room for it beside the paragraph. On a phone, that comes first.
+        with left if len(findings.calls(run)) <= _FEW_CALLS and not is_narrow() else st.container():
+            drawn = plot.explanation(run, narrow=is_narrow(), dark=is_dark())
+            figure(run, drawn, "explanation", "The whole list: what each call accounts for")
     if not leads_with_offer:
         themes_offer(worker, run)
 
@@ -57,10 +59,9 @@ def _without_calls(run: Run, panels: Panels) -> None:
 
 
 def _classical_only(run: Run, panels: Panels) -> None:
-    if said := classical.classical_only_summary(run):
+    if len(classical.classical_only(run)):
         with st.container(gap="xsmall"):
             _heading("If you know other tools", "Compare", CLASSICAL, guide.COLUMNS["q_classical"])
-            st.caption(plain(said))
             panel(panels.classical_only(_CLASSICAL_SHOWN), "classical-only")
 
 
