@@ -11,6 +11,7 @@ from arise_core.oracles.language.config import PROVIDERS
 from arise_core.storage.comparison_store import ComparisonStore, run_id_of
 
 if TYPE_CHECKING:
+    from arise_core.enrichment.regulator_result import Regulators
     from arise_core.results.comparison import Comparison
     from arise_core.stepping import Loop
 
@@ -84,6 +85,15 @@ class ComparisonWorker:
             self._playing = False
             if self._current:
                 self._current.pause()
+
+    def set_regulators(self, found: "dict[str, Regulators]") -> None:
+        """`found` is by the contrasts' names."""
+        for number, contrast in enumerate(self.comparison.contrasts):
+            if contrast.name in found:
+                worker = self._runs.open(run_id_of(self.id, number))
+                worker.set_regulators(found[contrast.name])
+                with self._lock:
+                    self._comparison = self._comparison.with_contrast(number, run=worker.run)
 
     def wait(self, seconds: float | None = None) -> None:
         if thread := self._thread:

@@ -14,6 +14,7 @@ from arise_core.dashboard.text import plain, show_error
 from arise_core.dashboard.uploads import take_upload
 from arise_core.dashboard.worker import Worker
 from arise_core.dashboard.workspace import Workspace
+from arise_core.documents import unpack
 from arise_core.errors import AriseError
 from arise_core.storage.comparison_store import ComparisonSummary
 from arise_core.storage.store import LONGEST_NAME, UNDO_SECONDS, RunStore, Summary
@@ -200,10 +201,11 @@ def open_saved_file(upload: "Upload") -> None:
     from arise_core.storage.comparisons import parse_comparison
     from arise_core.storage.runs import parse_run
 
-    workspace = session.workspace()
+    workspace, memory = session.workspace(), limits().document_memory
     if upload.data.startswith(b"PK"):
-        session.show_comparison(workspace.add_comparison(parse_comparison(upload.data, upload.name)).id)
-    _show(workspace.add(parse_run(upload.data, upload.name)))
+        comparison = parse_comparison(upload.data, upload.name, most_memory=memory)
+        session.show_comparison(workspace.add_comparison(comparison).id)
+    _show(workspace.add(parse_run(unpack(upload.data, upload.name, memory), upload.name)))
 
 
 def _show(worker: Worker) -> None:

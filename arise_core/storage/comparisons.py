@@ -11,7 +11,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from arise_core.documents import LARGEST_DOCUMENT, Document, parse_document, read_file, write_file
+from arise_core.documents import (
+    LARGEST_DOCUMENT,
+    MOST_MEMORY,
+    Document,
+    parse_document,
+    read_file,
+    unpack,
+    write_file,
+)
 from arise_core.errors import InputError
 from arise_core.genesets.library import LIBRARIES, GeneSet, Library, LibraryPart, resolve_library
 from arise_core.genesets.priors import Priors
@@ -28,7 +36,6 @@ _MEASURES = ("log2fc", "statistic", "p", "padj", "expression")
 _LIST_FIELDS = [
     name for name in saved.SavedList.model_fields if name not in ("format", "format_version", "table")
 ]
-_LARGEST_UNPACKED = 8 * LARGEST_DOCUMENT
 
 
 def save_comparison(comparison: Comparison, path: str | Path) -> None:
@@ -82,17 +89,24 @@ def dump_comparison(comparison: Comparison) -> bytes:
     return file.getvalue()
 
 
-def parse_comparison(data: bytes, name: str, *, most_bytes: int = _LARGEST_UNPACKED) -> Comparison:
+def parse_comparison(data: bytes, name: str, *, most_memory: int = MOST_MEMORY) -> Comparison:
+    """`most_memory` bounds the opening of each document, and twice that their text in all."""
+    left = 2 * most_memory
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             sizes = {entry.filename: entry.file_size for entry in archive.infolist()}
             if HEAD not in sizes:
                 raise InputError(f"{name} is not a saved ARISE comparison. Choose a file that ARISE wrote.")
-            if sum(sizes.values()) > most_bytes or max(sizes.values()) > LARGEST_DOCUMENT:
-                raise InputError(f"{name} holds too much to open here. Compare fewer contrasts at once.")
+            too_much = InputError(f"{name} holds too much to open here. Compare fewer contrasts at once.")
+            if sum(sizes.values()) > left or max(sizes.values()) > LARGEST_DOCUMENT:
+                raise too_much
 
             def read(entry: str) -> bytes | None:
-                return archive.read(entry) if entry in sizes else None
+                nonlocal left
+                text = unpack(archive.read(entry), name, most_memory) if entry in sizes else None
+                if (left := left - len(text or b"")) < 0:
+                    raise too_much
+                return text
 
             def run_at(place: int) -> Run | None:
                 return parse_run(run, name) if (run := read(f"runs/{place}.json")) else None

@@ -65,4 +65,4 @@ def test_a_file_cut_short_or_too_large_is_refused():
     with pytest.raises(InputError, match="cut short"):
         parse_comparison(SAVED.read_bytes()[:5000], "saved.zip")
     with pytest.raises(InputError, match="too much"):
-        parse_comparison(SAVED.read_bytes(), "saved.zip", most_bytes=1000)
+        parse_comparison(SAVED.read_bytes(), "saved.zip", most_memory=1000)

@@ -4,12 +4,17 @@ from arise_core.comparing import start_comparison
 from arise_core.dashboard import workspace
 from arise_core.dashboard.compare_inputs import EDITS
 from arise_core.dashboard.workspace import Workspace
+from arise_core.genesets.library import load_library
+from arise_core.oracles.language.config import make_model_config
 from arise_core.storage.comparison_store import run_id_of
 from arise_core.storage.comparisons import dump_comparison
+from tests.cli.test_compare import BUDGET
 from tests.comparing.markers import marker_table
 from tests.comparing.study import compared, lists
 from tests.dashboard.app import open_page
 from tests.dashboard.data_page import button, said, upload
+from tests.planted_list import PLANTED, planted_genes
+from tests.stand_in_server import KEY, MODEL, StandInServer
 from tests.worlds import library
 
 
@@ -46,7 +51,9 @@ def test_a_restart_in_mid_run_loses_no_round_and_the_rest_can_be_resumed():
     assert Workspace().open_comparison(comparison_id).comparison.results.equals(compared().results)
 
 
-@pytest.mark.parametrize("tab", ["Side by side", "Shared and specific", "List overlap", "Contrasts"])
+@pytest.mark.parametrize(
+    "tab", ["Side by side", "Shared and specific", "List overlap", "Regulators", "Contrasts"]
+)
 def test_each_tab_is_drawn(tab):
     comparison_id = Workspace().add_comparison(compared()).id
     app = open_page("compare", comparison=comparison_id)
@@ -75,3 +82,28 @@ def test_an_uploaded_comparison_is_listed_deleted_and_restored_as_one_thing():
     assert "no saved comparison" in said(open_page("compare", comparison=summary.id))
     app.button(key=f"saved.undo.{summary.id}").click().run()
     assert list(Workspace().open_comparison(summary.id).comparison.runs) == ["early", "late"]
+
+
+def test_a_model_pauses_all_the_contrasts_at_one_budget_and_goes_on_after_a_restart(monkeypatch):
+    with StandInServer.knowing(load_library("hallmark"), key=KEY) as server:
+        monkeypatch.setenv("OPENAI_API_KEY", KEY)
+        monkeypatch.setenv("OPENAI_BASE_URL", server.base_url("openai"))
+        config = make_model_config("openai", model=MODEL, token_budget=BUDGET)
+        loop = start_comparison({"a": planted_genes(), "b": planted_genes()[5:]}, "hallmark", config)
+        worker = Workspace().add_comparison(loop.comparison)
+        worker.play(loop.oracle)
+        worker.wait()
+        assert not worker.comparison.finished and "budget" in worker.message
+        spent = loop.oracle.spent
+        restart()
+        app = open_page("compare", comparison=worker.id)
+        assert f"{spent.tokens:,} tokens are used" in said(app)
+        app.number_input(key=f"resume.{worker.id}.token_budget").set_value(500_000)
+        app.button(key="compare.resume").click().run()
+        worker = Workspace().open_comparison(worker.id)
+        worker.wait()
+    assert (
+        worker.comparison.pathways.set_index("pathway").loc[list(PLANTED), "verdict"].tolist()
+        == ["shared"] * 2
+    )
+    assert worker.comparison.usage.tokens > spent.tokens

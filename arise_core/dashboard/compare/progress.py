@@ -3,15 +3,16 @@
 import streamlit as st
 
 from arise_core.dashboard.comparison_worker import ComparisonWorker
-from arise_core.dashboard.data.model_access import VisitorOracle
+from arise_core.dashboard.data.model_access import VisitorOracle, has_server_key
 from arise_core.dashboard.data.model_panel import model_controls
 from arise_core.dashboard.text import plain, show_error
-from arise_core.errors import AriseError
+from arise_core.errors import AriseError, InputError
 from arise_core.oracles.language.config import describe_bill, make_model_config
 from arise_core.oracles.protocol import Usage
 from arise_core.results.comparison import Comparison
 
 _LATEST_SHOWN = 20
+_SILENT_SECONDS = 15
 
 
 @st.fragment(run_every=0.5)
@@ -24,6 +25,12 @@ def playing(worker: ComparisonWorker) -> None:
         st.button("Pause", icon=":material/pause:", on_click=worker.pause, key="compare.pause")
     if oracle := worker.oracle:
         st.caption(f"Used so far: {describe_bill(oracle.spent, oracle.config)}.")
+        if (seconds := oracle.account.silent_seconds) >= _SILENT_SECONDS:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.warning(
+                    f"The model has been silent for {seconds:,.0f} s.", icon=":material/hourglass_empty:"
+                )
+                st.button("Retry now", key="compare.retry", on_click=oracle.account.abandon)
     lines = []
     for contrast in [each for each in comparison.contrasts if each.run][-_LATEST_SHOWN:]:
         assert contrast.run is not None
@@ -64,12 +71,16 @@ def _model(worker: ComparisonWorker, connect: bool) -> VisitorOracle | None:
     comparison = worker.comparison
     recipe = comparison.recipe
     fields = {name: value for name, value in recipe.oracle_settings.items() if name != "provider"}
+    saved = make_model_config(recipe.oracle.name, **fields)
     choice = model_controls(
-        make_model_config(recipe.oracle.name, **fields),
+        saved,
         key=f"resume.{worker.id}",
         former_key=worker.oracle.typed_key if worker.oracle else "",
         model_is_fixed=bool(comparison.runs),
     )
+    has_payer = True
+    if saved.uses_typed_key and not choice.typed_key and has_server_key(choice.config):
+        has_payer = st.checkbox("Let the server's key pay, in place of the one you gave", key="compare.payer")
     choice.show_disclosure()
     spent = worker.oracle.spent if worker.oracle else comparison.usage
     st.caption(
@@ -78,4 +89,6 @@ def _model(worker: ComparisonWorker, connect: bool) -> VisitorOracle | None:
     if not connect:
         return None
     choice.require_key()
+    if not has_payer:
+        raise InputError("Your key was not saved with it. Enter it again, or let the server's key pay.")
     return VisitorOracle(choice.config, choice.typed_key, Usage())

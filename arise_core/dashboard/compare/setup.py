@@ -58,7 +58,8 @@ def render(files: list[Upload]) -> None:
     with right.expander("Method settings", icon=":material/tune:"):
         method = attempt(method_panel)
     with oracle_box:
-        make_oracle = attempt(lambda: oracle_panel(library, method and method.settings))
+        runnable = chosen.runnable if chosen else []
+        make_oracle = attempt(lambda: oracle_panel(library, method and method.settings, runnable))
 
     why_not = plain(obstacles[0]) if obstacles else None
     if (

@@ -34,7 +34,7 @@ def sections(comparison: Comparison) -> dict[str, Callable[[str, Comparison], No
     found |= {"Side by side": _grid}
     if len(comparison.runs) > 1:
         found |= {"Shared and specific": _verdicts, "List overlap": _overlap}
-    return found | {"Contrasts": _contrasts}
+    return found | {"Regulators": _regulators, "Contrasts": _contrasts}
 
 
 def file_name(comparison: Comparison, ending: str) -> str:
@@ -153,21 +153,31 @@ def _overlap(comparison_id: str, whole: Comparison) -> None:
         "expected": st.column_config.NumberColumn("By chance", format="%.1f", help=words.COLUMNS["expected"]),
         "same_sign": count("Same way"),
         "opposite_sign": count("Opposite ways"),
-        "sign_agreement": st.column_config.ProgressColumn("Agreement in sign", min_value=0, max_value=1),
+        "sign_agreement": st.column_config.ProgressColumn(
+            "Agreement in sign", min_value=0, max_value=1, format="percent"
+        ),
     }
     ordered = pairs.sort_values("jaccard", ascending=False, kind="stable")[list(columns)]
     st.dataframe(ordered, column_config=columns, hide_index=True, placeholder="–")
+
+
+def _regulators(comparison_id: str, comparison: Comparison) -> None:
+    from arise_core.dashboard.regulators import render_comparison
+
+    keep = session.workspace().open_comparison(comparison_id).set_regulators
+    render_comparison(comparison, keep, file_name(comparison, "comparison"))
 
 
 def _contrasts(comparison_id: str, comparison: Comparison) -> None:
     st.caption("Each contrast is an ordinary run, with its own Run, Results and Explain pages.")
     found = words.contrast_table(comparison)
     table = found[["contrast", "genes", "up", "down", "background"]].rename(columns=str.title)
+    counts = dict.fromkeys(table.columns[1:], st.column_config.NumberColumn(format="localized", width=90))
     table["Calls"] = [row.note or "; ".join(row.calls) or "None" for row in found.itertuples()]
-    if (row := _table(table, "Open", "compare.contrasts", {})) is not None:
+    if (row := _table(table, "Open", "compare.contrasts", counts)) is not None:
         _open(comparison_id, comparison, found["contrast"].iloc[row])
     st.markdown("**Methods**")
-    st.code(words.methods_paragraph(comparison), language=None, wrap_lines=True)
+    st.markdown(plain(words.methods_paragraph(comparison)))
 
 
 def _remembered(comparison_id: str, name: str) -> dict[str, Any]:
