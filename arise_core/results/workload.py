@@ -23,15 +23,18 @@ from arise_core.oracles.themes.prompts import (
 from arise_core.results.run import Run
 
 _PLAYS_PER_PICK = 5.0
+# A doubtful pathway takes small batches of its own at the end.
+_LATE_BATCHES_PER_PICK = 0.2
 _PLAYS_PER_ALTERNATIVE = 1.0
 # Three open a run, and every tenth round is one.
 _FIRST_DECOYS, _DECOY_SHARE = 3, 0.1
 # Of the bare names, and of the proposed themes: the part that the list bears out.
-_NAMES_THAT_HOLD, _THEMES_THAT_HOLD = 0.3, 0.5
+_NAMES_THAT_HOLD, _THEMES_THAT_HOLD = 0.25, 0.4
 # By whether the library is offered whole. A shortlist is made of pathways that fit, so more get named.
 _REPLY_TOKENS = {False: 75, True: 30}
 # Of the genes that a reverse pass asks for, however small the library's set.
 _LEAST_LISTED = 0.6
+_REPLY_TOKENS_PER_NAME = 4
 _TOKENS_PER_THEME = 90
 
 
@@ -90,9 +93,9 @@ def _queries(run: Run, names: list[str], picks: float, plays: float, most_rounds
     )
     query = Query(study.family.genes[: study.query_size], tuple(Pathway(name, name) for name in offered), "")
     rounds = min(plays / (1 - _DECOY_SHARE) + _FIRST_DECOYS, most_rounds)
-    batches = math.ceil(rounds / (settings.batch_size or 1)) + min(picks, 1)
+    batches = math.ceil(rounds / (settings.batch_size or 1)) + min(picks * _LATE_BATCHES_PER_PICK, 1)
     copies = settings.counterfactuals * bool(settings.atom_weights[0])
-    reply = _REPLY_TOKENS[is_whole]
+    reply = min(_REPLY_TOKENS[is_whole], _REPLY_TOKENS_PER_NAME * len(offered))
     return [
         Queries(query, is_whole, rounds, most_rounds, reply, batches),
         # Near copies never share a request.
@@ -102,7 +105,7 @@ def _queries(run: Run, names: list[str], picks: float, plays: float, most_rounds
             copies * min(picks, rounds),
             copies * most_rounds,
             reply,
-            copies * min(picks, batches / 2),
+            copies * min(picks, max(batches // 2, 1)),
         ),
     ]
 

@@ -5,6 +5,7 @@ import os
 import random
 import signal
 import sys
+import traceback
 from contextlib import suppress
 
 import pytest
@@ -21,6 +22,7 @@ from tests.stand_in_server import KEY, MODEL, StandInServer
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 
+CRASHED = 70
 FAULTS = ["429", "500", "401", "disconnect", "refusal", "garbage", "truncation", "html", "schema failed"]
 # Each life is a fork of one process that has imported these, which saves seconds.
 PRELOADED = [
@@ -36,7 +38,11 @@ def one_life(arguments, environment):
     os.environ.clear()
     os.environ.update(environment)
     sender.BACKOFF_SECONDS, playing._SAVE_SECONDS = (0.001, 0.002, 0.004), 0.1
-    main(arguments)
+    try:
+        main(arguments)
+    except Exception:
+        traceback.print_exc()
+        sys.exit(CRASHED)
 
 
 class Command:
@@ -58,6 +64,7 @@ class Command:
         self.process = context.Process(target=one_life, args=(arguments, self._environment))
         self.process.start()
         self.process.join()
+        assert self.process.exitcode != CRASHED
         return self.process.exitcode
 
     @property
@@ -91,7 +98,7 @@ def test_the_account_and_the_budget_hold_and_the_end_is_the_same(
     script = [None]
     for fault in rng.sample(FAULTS, 5):
         script += [None] * rng.randrange(3) + [fault] * (1 if fault == "401" else rng.choice([1, 2, 7]))
-    for number in rng.choices([signal.SIGKILL, signal.SIGKILL, signal.SIGINT], k=kills):
+    for number in [signal.SIGKILL, signal.SIGINT, signal.SIGKILL][:kills]:
         script.insert(rng.randrange(1, len(script)), lambda _, n=number: send(n))
 
     def send(number):

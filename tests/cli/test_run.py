@@ -1,7 +1,5 @@
 import errno
 import os
-import signal
-import subprocess
 import sys
 from pathlib import Path
 
@@ -199,6 +197,15 @@ def test_hypotheses_alone(server):
     assert called() == {"Hypoxia"}
 
 
+@pytest.mark.parametrize(("fault", "cause"), [("500", "HTTP 500"), ("refusal", "refused")])
+def test_a_hypothesis_whose_genes_do_not_come_pauses_and_is_called_on_resuming(server, fault, cause):
+    server.always = lambda request: fault if "pathway" in request.question else None
+    done = arise(*model_flags(server), "--library", "none", "--hypothesis", "Hypoxia")
+    assert done.exit_code == 1 and cause in done.stderr and not load_run("out/run.json").finished
+    server.always = None
+    assert arise(*model_flags(server), "--resume").exit_code == 0 and called() == {"Hypoxia"}
+
+
 @pytest.mark.parametrize(("fault", "cause"), [("500", "HTTP 500"), ("garbage", "format"), ("401", "API key")])
 @pytest.mark.parametrize("good_replies", [0, 1])
 def test_a_server_that_only_fails_ends_in_status_1_after_few_requests(server, fault, cause, good_replies):
@@ -222,28 +229,3 @@ def test_a_budget_pause_resumes_and_a_saved_address_gets_no_key(server):
     assert called() == PLANTED
     run = load_run("out/run.json")
     assert (run.usage.tokens, run.study.settings.rounds) == (server.tokens, 400)
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-def test_ctrl_c_in_mid_request_saves_a_run_that_resumes(server):
-    server.script, server.always = [None], "hang"
-    command = [
-        sys.executable,
-        "-c",
-        "from arise_core.cli import main; main()",
-        "run",
-        "genes.txt",
-        "--out",
-        "out",
-    ]
-    with subprocess.Popen([*command, *model_flags(server)], stderr=subprocess.PIPE, text=True) as process:
-        try:
-            server.wait_for_requests(2)
-            process.send_signal(signal.SIGINT)
-            _, errors = process.communicate(timeout=60)
-        finally:
-            process.kill()
-    assert process.returncode == 1 and "--resume" in errors and "Traceback" not in errors
-    server.always = None
-    assert arise(*model_flags(server), "--resume").exit_code == 0
-    assert called() == PLANTED

@@ -9,7 +9,6 @@ from arise_core.dashboard.data.estimate import show_estimate
 from arise_core.dashboard.data.form import lasting_choice
 from arise_core.dashboard.data.model_access import VisitorOracle
 from arise_core.dashboard.data.model_panel import ModelChoice, connection_test, model_controls
-from arise_core.dashboard.run.connection import resume_panel  # noqa: F401
 from arise_core.errors import InputError
 from arise_core.genesets.library import Library
 from arise_core.inputs import GeneList
