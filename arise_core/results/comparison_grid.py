@@ -105,7 +105,7 @@ def make_grid(
         )
         for n, row in enumerate(rows)
     ]
-    order = related_order(scores, sets)
+    order = related_order(np.where(significant, scores, 0), sets)
     pathways = pd.DataFrame([summaries[n] for n in order], columns=_ROW_COLUMNS)
     found |= {"significant": significant, "score": scores, "q_weaker": q_weaker}
     found["called_name"] = np.array(

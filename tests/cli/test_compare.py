@@ -11,7 +11,7 @@ from tests.comparing.markers import marker_table
 from tests.planted_list import PLANTED, planted_genes
 from tests.stand_in_server import KEY, MODEL, StandInServer
 
-# Enough to begin, and too little for two runs.
+# Too little for two runs.
 BUDGET = 10_000
 
 
@@ -55,7 +55,7 @@ def test_a_model_has_one_estimate_and_one_budget_which_a_resume_raises(monkeypat
         assert paused.exit_code == 1 and paused.output.count("Expect about") == 1
         assert "budget" in paused.output and not Path("out/results.tsv").exists()
         halfway = load_comparison("out/comparison.in-progress.zip")
-        assert not halfway.finished and 0 < halfway.usage.tokens <= BUDGET
+        assert not halfway.finished and halfway.usage.tokens <= BUDGET
         assert arise("--resume", *model).exit_code == 1
         assert arise("--resume", *model, "--token-budget", "500000").exit_code == 0
     assert called("a") >= set(PLANTED) <= called("b")

@@ -13,8 +13,8 @@ from arise_core.dashboard import session
 from arise_core.dashboard.components import download_button, live_plot
 from arise_core.dashboard.text import is_dark, plain
 from arise_core.exports.comparison_files import genes_table, table_tsv
+from arise_core.genesets.cell_types import CELL_TYPES
 from arise_core.plot import comparison_plots as plots
-from arise_core.results.cell_names import UNCLEAR
 from arise_core.results.comparison import Comparison
 from arise_core.stats.p_text import format_p
 from arise_core.storage.comparison_store import run_id_of
@@ -45,13 +45,17 @@ def file_name(comparison: Comparison, ending: str) -> str:
 
 def _cell_types(comparison_id: str, comparison: Comparison) -> None:
     names = comparison.cell_types
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(words.CELL_NAMES, width="stretch")
+    about, download = st.columns([5, 1], vertical_alignment="center")
+    about.caption(words.CELL_NAMES)
+    with download:
         _tsv_button("Cluster names (TSV)", comparison, names, "cell_types.tsv", type="secondary")
     table = pd.DataFrame(
         {
             "Cluster": names["cluster"],
-            "Cell type": names["cell_type"].replace(UNCLEAR, "Unclear"),
+            "Cell type": [
+                f"Unclear{f' ({row.best_match}?)' * bool(row.best_match)}" if row.note else row.cell_type
+                for row in names.itertuples()
+            ],
             "Lineage": names["lineage"],
             "q": names["q"].map(format_p),
             "Strongest markers": [", ".join(genes[:6]) for genes in names["markers"]],
@@ -76,7 +80,8 @@ def _grid(comparison_id: str, whole: Comparison) -> None:
         )
         verdict_box, depth_box = st.container(width="content"), st.container(width="content")
         comparison = _some_contrasts(comparison_id, whole)
-    rows = comparison.pathways
+    with st.spinner("Comparing the contrasts…"):
+        rows = comparison.pathways
     if rows.empty:
         st.info(
             "No pathway is called in these contrasts. Open one under Contrasts to see its nearest misses."
@@ -96,6 +101,9 @@ def _grid(comparison_id: str, whole: Comparison) -> None:
     ):
         rows = rows[rows["verdict"].isin(wanted)]
     usual = max([1, *(depth for depth in range(1, deepest + 1) if (rows["place"] <= depth).sum() <= 40)])
+    if comparison.recipe.library.key == CELL_TYPES:
+        # A cluster's later calls account for a few leftover markers, and name nothing.
+        usual = 1
     if usual < deepest:
         key = remembered(f"depth.{deepest}.{usual}")
         depth = depth_box.number_input("Calls of each contrast", 1, deepest, usual, width=170, **key)
@@ -174,7 +182,11 @@ def _contrasts(comparison_id: str, comparison: Comparison) -> None:
     table = found[["contrast", "genes", "up", "down", "background"]].rename(columns=str.title)
     counts = dict.fromkeys(table.columns[1:], st.column_config.NumberColumn(format="localized", width=90))
     table["Calls"] = [row.note or "; ".join(row.calls) or "None" for row in found.itertuples()]
-    if (row := _table(table, "Open", "compare.contrasts", counts)) is not None:
+    if (
+        row := _table(
+            table, "Open", "compare.contrasts", counts | {"Calls": st.column_config.TextColumn(width="large")}
+        )
+    ) is not None:
         _open(comparison_id, comparison, found["contrast"].iloc[row])
     st.markdown("**Methods**")
     st.markdown(plain(words.methods_paragraph(comparison)))
