@@ -1,4 +1,4 @@
-"""Themes: false calls on random lists, a capable model's recorded themes, and the tokens and time they add."""
+"""Themes: false calls on random lists, a capable model's recorded answers, and what they cost."""
 
 import json
 import os

@@ -37,6 +37,7 @@ DISGUISES = {
     "after thinking": lambda text: f'<think>{{"name": "Draft", "genes": "A B"}}</think>{text}',
     "Windows line ends and hard spaces": lambda text: text.replace("\n", "\r\n").replace("  ", "\xa0\xa0"),
     "a bare array": lambda text: text[text.index("[") : text.rindex("]") + 1],
+    "a key that was not asked for": lambda text: curly(text.replace('"genes"', '"sure": "yes", "genes"')),
     "other keys": lambda text: text.replace('"name"', '"Theme"').replace('"explanation"', '"reasoning"'),
 }
 

@@ -21,7 +21,10 @@ _KEY = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _NO_THEMES = re.compile(rf"themes[{_QUOTES}]?\s*:\s*\[\s*\]", re.IGNORECASE)
-_END_OF_VALUE = re.compile(r"[}\]]|\n[ \t]*\n|```|\n#")
+# A bracket, the end of a block, or a key that was not asked for.
+_END_OF_VALUE = re.compile(rf"[}}\]]|\n[ \t]*\n|```|\n#|,\s*[{_QUOTES}]\w+[{_QUOTES}]:")
+_QUOTED = re.compile(rf"[{_QUOTES}](.*?)[{_QUOTES}](?:,|\s*\Z)")
+_NUMBERING = re.compile(r"^[ \t]*\d+[.)] ", re.MULTILINE)
 _MOST_STARTS = 50
 
 
@@ -36,7 +39,7 @@ class Found(NamedTuple):
 def find_entries(text: str) -> Found:
     text = text.rpartition("</think>")[2].replace("\r\n", "\n").replace("\xa0", " ")
     is_cut = text.count("{") > text.count("}")
-    entries = list(_by_keys(text, is_cut))
+    entries = list(_by_keys(_NUMBERING.sub("", text), is_cut))
     exact = [entry for value in _json_values(text) for entry in _objects(value)]
     # Valid JSON is read as such, unless that would lose a theme whose own JSON is broken.
     if _named(exact) >= _named(entries):
@@ -81,9 +84,8 @@ def _by_keys(text: str, is_cut: bool) -> Iterator[dict[str, Any]]:
     for place in range(0, len(parts), 2):
         key, rest = _KEYS[parts[place].casefold().replace("_", " ")], parts[place + 1].lstrip()
         value, *after = _END_OF_VALUE.split(rest, maxsplit=1)
-        if is_cut and not after and place == len(parts) - 2 and value.rstrip(", \n")[-1:] not in _QUOTES:
-            # Half a name is none, and the last gene may be the start of another: IL1 for IL1R2.
-            value = {"genes": re.sub(r"[\w.-]{1,50}\Z", "", value), "explanation": f"{value}…"}.get(key, "")
+        if is_cut and not after and place == len(parts) - 2:
+            value = _before_the_cut(key, value)
         value = value.strip(f"{_QUOTES},*[{{ \t\n")
         if key == "identifiers":
             yield {key: re.split(f"[{_QUOTES}\n]", value)[0]}
@@ -97,3 +99,10 @@ def _by_keys(text: str, is_cut: bool) -> Iterator[dict[str, Any]]:
             entry = {}
     if entry:
         yield entry
+
+
+def _before_the_cut(key: str, value: str) -> str:
+    """Half a name is none, and the last gene may be the start of another: IL1 for IL1R2."""
+    if whole := _QUOTED.match(value):
+        return whole[1]
+    return {"genes": re.sub(r"[\w.-]{1,50}\Z", "", value), "explanation": f"{value}…"}.get(key, "")
