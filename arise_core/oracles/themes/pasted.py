@@ -148,6 +148,8 @@ def _definitions(text: str, names: Sequence[str]) -> tuple[dict[str, tuple[str, 
         elif written and not name:
             others.append(written)
     listed = listed or _under_headings(text, names)
+    # An empty list says that a theme is unknown, unless the cut emptied it.
+    listed = {name: genes for name, genes in listed.items() if genes or not found.is_cut}
     if not any(listed.values()):
         raise InputError(
             "No genes could be read in the second reply. It may be a refusal, or the themes' names may have "
