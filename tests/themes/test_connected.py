@@ -55,7 +55,7 @@ def test_the_requests_are_the_same_byte_for_byte_when_the_unseen_genes_change(
         sent.append(sorted((r.headers["content-length"], json.dumps(r.body)) for r in requests))
         calls.append(worlds.with_status(run))
     assert len(sent[0]) == 4 and sent[0] == sent[1]
-    assert calls[0] == {"S0", "S2", *KNOWN} and calls[1] and not calls[0] & calls[1]
+    assert calls[0] == {"S0", "S2", *KNOWN} and "S10" in calls[1] and not calls[1] & set(KNOWN)
 
 
 def test_the_sentence_goes_to_the_proposal_only_and_a_definition_holds_no_gene(server, genes):

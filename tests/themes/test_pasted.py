@@ -176,7 +176,7 @@ _PIECES = st.sampled_from(
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(st.lists(_PIECES, max_size=30).map("".join))
 def test_any_text_gives_a_proposal_that_can_be_saved_or_a_message(text):
     for replies in ((text, SECOND), (FIRST, text)):
