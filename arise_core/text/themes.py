@@ -104,6 +104,9 @@ def headline(run: Run) -> str:
     rest = {"open": "undecided", "unconfirmed": "significant but not confirmed", "untested": "not tested"}
     others = "; ".join(f"{statuses.count(key)} {words}" for key, words in rest.items() if key in statuses)
     text = f"{held or 'None'} of {whose} {counted(count, 'theme')} held on the unseen genes"
+    if count == 1:
+        verb = "held" if held else "is significant" if others else "did not hold"
+        text = f"{whose.capitalize()} one theme {verb} on the unseen genes"
     return text + (f" ({others})." if others else ".")
 
 

@@ -35,7 +35,7 @@ def test_themes_are_on_with_a_model_and_may_run_alone(monkeypatch):
         worker.wait()
     assert worker.run.study.themes.request.experiment == "Zebra liver"
     assert worker.run.calls["name"].tolist() == ["Hidden response"]
-    assert "1 of the model’s 1 theme held" in said(open_page("run", run=worker.id))
+    assert "The model’s one theme held" in said(open_page("run", run=worker.id))
 
 
 def test_a_short_list_turns_them_off_and_says_why(monkeypatch):
