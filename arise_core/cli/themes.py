@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from arise_core.oracles.proposals import Proposal, ThemeRequest
     from arise_core.results.run import Run
 
-_FIRST_PROMPT, _SECOND_PROMPT, GMT = "themes-prompt-1.txt", "themes-prompt-2.txt", "themes.gmt"
+_FIRST_PROMPT, _SECOND_PROMPT = "themes-prompt-1.txt", "themes-prompt-2.txt"
 _experiment_option = click.option(
     "--experiment",
     default="",
@@ -39,12 +39,6 @@ def check_themes(themes: bool, experiment: str, has_model: bool) -> None:
             "--themes needs a language model as --oracle. With no key, run without it, and then let "
             "`arise themes DIR` write prompts for a chat assistant."
         )
-
-
-def theme_files(run: "Run") -> dict[str, bytes]:
-    from arise_core.exports.themes import themes_gmt
-
-    return {GMT: gmt} if (gmt := themes_gmt(run)) else {}
 
 
 @click.command()
@@ -70,7 +64,7 @@ def themes(folder: Path, experiment: str, proposal: Path | None, genes: Path | N
     run = _finished_run(folder)
     earlier = words.proposal_of(run.study)
     pasted.require_room(earlier)
-    require_writable(folder, [*run_folder.NAMES, _FIRST_PROMPT, _SECOND_PROMPT, GMT], [proposal, genes])
+    require_writable(folder, [*run_folder.NAMES, _FIRST_PROMPT, _SECOND_PROMPT], [proposal, genes])
     if proposal is None:
         prompt = proposal_for_chat(_request(run, experiment))
         write_outputs(folder, {_FIRST_PROMPT: f"{prompt}\n".encode()})
