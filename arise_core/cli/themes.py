@@ -64,7 +64,9 @@ def themes(folder: Path, experiment: str, proposal: Path | None, genes: Path | N
     run = _finished_run(folder)
     earlier = words.proposal_of(run.study)
     pasted.require_room(earlier)
-    require_writable(folder, [*run_folder.NAMES, _FIRST_PROMPT, _SECOND_PROMPT], [proposal, genes])
+    require_writable(
+        folder, [*run_folder.NAMES, run_folder.THEMES, _FIRST_PROMPT, _SECOND_PROMPT], [proposal, genes]
+    )
     if proposal is None:
         prompt = proposal_for_chat(_request(run, experiment))
         write_outputs(folder, {_FIRST_PROMPT: f"{prompt}\n".encode()})

@@ -6,10 +6,10 @@ from arise_core.enrichment.split import FEWEST_GENES, MOST_SHOWN, STRONGEST
 from arise_core.inputs.options import counted
 from arise_core.loop.study import Study
 from arise_core.oracles.proposals import Proposal
-from arise_core.plot.style import direction_label
 from arise_core.results.run import Run
 from arise_core.results.themes import Theme, themes_of
 from arise_core.stats.p_text import equals_p
+from arise_core.text.labels import direction_label
 
 ABOUT = (
     "A theme is a gene set that no library has to list. A language model sees a random part of your list and "

@@ -1,6 +1,7 @@
 """A stand-in that proposes themes from gene sets, and replies as a chat would write them."""
 
 import json
+import re
 
 from tests.worlds import GENES
 
@@ -27,7 +28,10 @@ def proposing(sets, fewest=4):
         ]
         fits.sort(key=lambda theme: -int(theme["explanation"].split()[2]))
         themes = [theme | {"genes": " ".join(theme["genes"])} for theme in fits]
-        return {"identifiers": "test ids", "themes": themes[: 3 if "found" in question else 5]}
+        return {
+            "identifiers": "test ids",
+            "themes": themes[: int(re.search(r"up to (\d)", request.system)[1])],
+        }
 
     return answer
 

@@ -49,7 +49,7 @@ def test_a_run_that_explains_little_offers_the_exchange_and_takes_its_replies():
     genes = worlds.gene_list(range(1900, 1950), noise=50)
     app = open_page("results", analyze(genes, worlds.library()))
     [offer] = [box for box in [*app.expander, *app.status] if "chat assistant" in box.label]
-    assert "No call explains" in offer.label
+    assert "no library lists" in offer.label
     run_id = app.session_state["session.run"]
 
     def paste(number, text):

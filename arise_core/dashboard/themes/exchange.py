@@ -16,10 +16,8 @@ from arise_core.oracles.themes.prompts import proposal_for_chat
 from arise_core.oracles.themes.replies import Suggested
 from arise_core.results.run import Run
 from arise_core.text import themes as words
-from arise_core.text.shares import percent
+from arise_core.text.findings import explains_little
 
-# Below this share of the strongest genes, a run explains little.
-_LITTLE = 0.5
 _BOX_HEIGHT = 170
 
 
@@ -28,8 +26,7 @@ def themes_offer(worker: Worker, run: Run) -> None:
     earlier = words.proposal_of(run.study)
     if not run.finished or not pasted.can_follow(earlier):
         return
-    explained = run.explained.strongest or run.explained
-    is_wanted = earlier is None and explained.share < _LITTLE
+    is_wanted = earlier is None and explains_little(run)
     if not can_split(run.study.genes):
         if is_wanted:
             st.caption(f"This list is too short to ask a chat assistant for themes. {words.TOO_SHORT}")
@@ -40,14 +37,7 @@ def themes_offer(worker: Worker, run: Run) -> None:
         else "Ask a chat assistant for themes (no key needed)"
     )
     if is_wanted:
-        which = f"your {explained.of} strongest genes" if run.explained.strongest else "your genes"
-        amount = (
-            f"The calls explain {percent(explained.share)}" if explained.genes else "No call explains any"
-        )
-        label = (
-            f"**{amount} of {which}.** A chat assistant may see what no library lists. Ask one: no key is "
-            "needed."
-        )
+        label = "**A chat assistant may see what no library lists.** Ask one for themes: no key is needed."
     key = f"themes.{worker.id}.{len(earlier.exchanges) if earlier else 0}"
     box = st.expander(
         label, icon=":material/lightbulb:" if is_wanted else ":material/forum:", key=key, on_change="rerun"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from arise_core.oracles.language.prompts import Prompt
 from arise_core.oracles.proposals import Exchange, Proposal, ProposedTheme, ThemeRequest
-from arise_core.oracles.themes.prompts import FIRST_THEMES, FURTHER_THEMES, definition_prompt, proposal_prompt
+from arise_core.oracles.themes.prompts import definition_prompt, proposal_prompt, room_for_themes
 from arise_core.oracles.themes.replies import Suggested, read_genes, read_themes
 
 if TYPE_CHECKING:
@@ -22,12 +22,17 @@ def propose_themes(ask: Ask, request: ThemeRequest, stop: Event, *, constrained:
     """`ask` keeps its answers, so a proposal that is paused and made again pays for nothing twice."""
 
     def suggest(shown: ThemeRequest, found: Sequence[str]) -> "Response[Suggested]":
-        read = partial(_read_proposal, request=shown, most=FURTHER_THEMES if found else FIRST_THEMES)
+        read = partial(_read_proposal, request=shown, most=room_for_themes(found))
         return ask([proposal_prompt(shown, found, constrained=constrained)], read, stop)[0]
 
     looks = [suggest(request, ())]
     first = looks[0].value
-    if first and first.themes and (left := _unclaimed(request, first.themes)):
+    if (
+        first
+        and first.themes
+        and room_for_themes(first.names)
+        and (left := _unclaimed(request, first.themes))
+    ):
         looks.append(suggest(left, first.names))
     themes: dict[tuple[str, str | None], ProposedTheme] = {}
     faults: list[str] = []

@@ -7,8 +7,6 @@ from arise_core.errors import InputError
 from arise_core.oracles.proposals import Exchange, Proposal, ProposedTheme, ThemeRequest
 from arise_core.oracles.themes.loose_json import find_entries
 from arise_core.oracles.themes.prompts import (
-    FIRST_THEMES,
-    FURTHER_THEMES,
     LONGEST_NAME,
     definitions_for_chat,
     proposal_for_chat,
@@ -17,6 +15,8 @@ from arise_core.oracles.themes.replies import Suggested, one_line, read_genes, r
 
 LONGEST_REPLY = 100_000
 MOST_TRIES = 5
+# A chat often gives more themes than it was asked for.
+_MOST_READ = 10
 # A reply that cites this many genes that were not shown, and this share of all it cites, is for other genes.
 _FEWEST_STRANGERS, _SHARE_OF_STRANGERS = 5, 1 / 3
 _CUT_SHORT = "The {} reply was cut short, and was read as far as it goes."
@@ -28,7 +28,7 @@ _SHORTEST_LIST = 3
 def read_proposal(request: ThemeRequest, reply: str) -> Suggested:
     """Raises `InputError` when nothing can be read. No themes means that the reply says there are none."""
     found = find_entries(_own_words(reply, proposal_for_chat(request), "first"))
-    suggested = read_themes(found.entries, found.identifiers, request, FIRST_THEMES + FURTHER_THEMES)
+    suggested = read_themes(found.entries, found.identifiers, request, _MOST_READ)
     if not suggested.themes and (found.entries or not found.says_none):
         raise InputError(
             "No theme could be read in the first reply. It may be a refusal, or not in the form that the "

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from arise_core.oracles.language.prompts import Prompt, Schema, to_json
 from arise_core.oracles.proposals import ThemeRequest
 
-FIRST_THEMES, FURTHER_THEMES, THEME_GENES = 5, 3, 100
+# A second look fills up what the first left of its five.
+FIRST_THEMES, FURTHER_THEMES, THEME_GENES = 5, 2, 100
 MOST_CITED = 15
 LONGEST_NAME, LONGEST_EXPLANATION = 120, 300
 _LONGEST_SYMBOL = 20
@@ -43,9 +44,13 @@ _OWN_SYMBOLS = (
 _COMPACT, _IN_A_CHAT = "Reply with compact JSON only: ", "Reply with one block of JSON, in this form: "
 
 
+def room_for_themes(found: Sequence[str]) -> int:
+    return min(FURTHER_THEMES, FIRST_THEMES - len(found)) if found else FIRST_THEMES
+
+
 def proposal_prompt(request: ThemeRequest, found: Sequence[str] = (), *, constrained: bool = False) -> Prompt:
     """With the names `found` so far, it asks for further ones. Only local servers enforce `constrained`."""
-    most = FURTHER_THEMES if found else FIRST_THEMES
+    most = room_for_themes(found)
     shown = sorted({gene for genes in request.shown.values() for gene in genes})
     # A hosted model's last property should not be long free text.
     theme = {
