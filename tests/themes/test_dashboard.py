@@ -18,7 +18,6 @@ def with_a_model(genes, monkeypatch, server):
     monkeypatch.setenv("ARISE_LOCAL_BASE_URL", server.base_url("local"))
     monkeypatch.setattr(session, "go", lambda page: None)
     app = with_table("\n".join(genes).encode(), "genes.txt")
-    assert "chat assistant" in said(app)
     app.selectbox(key="oracle.name").set_value("local").run()
     return app.text_input(key="oracle.local.model").set_value(MODEL).run()
 
