@@ -35,7 +35,8 @@ def save_progress(run: "Run", out: Path) -> None:
     save_run(run, out / (_IN_PROGRESS if is_taken else _RECORD))
 
 
-def write_run(run: "Run", out: Path) -> None:
+def write_run(run: "Run", out: Path, more: dict[str, bytes] | None = None) -> None:
+    """`more` are other files of this run, which are written with its own or not at all."""
     from arise_core.documents import remove_drafts
     from arise_core.exports.report import report_html
     from arise_core.exports.tables import results_tsv
@@ -45,7 +46,7 @@ def write_run(run: "Run", out: Path) -> None:
     gmt = themes_gmt(run)
     try:
         files = {_RESULTS: results_tsv(run), _RECORD: dump_run(run), _REPORT: report_html(run).encode()}
-        write_outputs(out, files | ({THEMES: gmt} if gmt else {}))
+        write_outputs(out, files | ({THEMES: gmt} if gmt else {}) | (more or {}))
     except InputError:
         if run.study.oracle.is_language_model:
             with suppress(InputError):

@@ -15,7 +15,6 @@ from arise_core.oracles.language.prompts import reverse_prompt
 from arise_core.oracles.protocol import MAX_NAMED, Pathway, Query
 from arise_core.oracles.themes.prompts import (
     FIRST_THEMES,
-    FURTHER_THEMES,
     THEME_GENES,
     definition_prompt,
     proposal_prompt,
@@ -45,17 +44,16 @@ def workload(run: Run) -> Workload:
         if len(study.pathways(part)) and run.part_in_play:
             found += _rounds_of(run, part)
     if (themes := study.themes) and not themes.joined:
-        most = len(themes.proposed) if themes.proposal else FIRST_THEMES + FURTHER_THEMES
-        likely = min(most, FIRST_THEMES)
+        count = len(themes.proposed) if themes.proposal else FIRST_THEMES
         if themes.proposal is None:
             found += [
-                Prompts(proposal_prompt(themes.request), 2, 2, _TOKENS_PER_THEME * likely / 2),
-                Prompts(definition_prompt("A theme's name"), likely, most, THEME_GENES * TOKENS_PER_GENE),
+                Prompts(proposal_prompt(themes.request), 2, 2, _TOKENS_PER_THEME * count / 2),
+                Prompts(definition_prompt("A theme's name"), count, count, THEME_GENES * TOKENS_PER_GENE),
             ]
-        names = [f"A theme's name, number {number}" for number in range(likely)]
-        picks = likely * _THEMES_THAT_HOLD
+        names = [f"A theme's name, number {number}" for number in range(count)]
+        picks = count * _THEMES_THAT_HOLD
         found += _queries(run, names, picks, picks * _PLAYS_PER_PICK, study.settings.rounds)
-        found += [_reverse(run, picks, most, study.settings.reverse_size)]
+        found += [_reverse(run, picks, count, study.settings.reverse_size)]
     return found
 
 

@@ -82,8 +82,10 @@ def estimate(config: ModelConfig, workload: Iterable[Prompts | Queries]) -> Esti
     if (config.token_budget and typical.tokens > config.token_budget) or (cost or 0) > (
         config.cost_budget or math.inf
     ):
-        message += "That is over the budget, so the run will probably pause. "
-    return Estimate(typical, most_tokens, message + _upper_limit(config, most, most_tokens))
+        message += "That is over the budget, so it will probably pause before the end."
+    else:
+        message += _upper_limit(config, most, most_tokens)
+    return Estimate(typical, most_tokens, message)
 
 
 def _upper_limit(config: ModelConfig, most: Usage, most_tokens: int) -> str:
