@@ -100,7 +100,8 @@ def likeliest_species(ids: Sequence[str], apparent: str | None = None) -> str:
 
 def livestock_species(cells: pa.Array) -> str | None:
     """Among symbols that look human, the few that only a pig, cow, chicken, dog or macaque has."""
-    if (pc.sum(pc.match_substring_regex(cells, _LIVESTOCK_ONLY)).as_py() or 0) < 2:
+    telling = cells.filter(pc.match_substring_regex(cells, _LIVESTOCK_ONLY)).unique().to_pylist()
+    if (~gene_index(HUMAN).map(telling).found).sum() < 2:
         return None
     ids = cells.filter(~gene_index(HUMAN).map_cells(cells).found).unique().to_pylist()[:5000]
     fits = {key: gene_index(key).map(ids).is_direct.sum() for key in _LIVESTOCK}

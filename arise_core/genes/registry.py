@@ -90,7 +90,7 @@ SPECIES = {
         Species("pig", "Sus scrofa", 9823, _ensembl("SSC"), "human", (r"SLA-\w+", 0.001)),
         Species("cow", "Bos taurus", 9913, _ensembl("BTA"), "human", (r"(?i:BOLA)-\w+", 0.001)),
         Species("chicken", "Gallus gallus", 9031, _ensembl("GAL"), "human", (r"BF[12]|BLB[12]", 0.001)),
-        Species("dog", "Canis lupus familiaris", 9615, _ensembl("CAF"), "human", (r"DLA-?\w+", 0.001)),
+        Species("dog", "Canis lupus familiaris", 9615, _ensembl("CAF"), "human", (r"DLA-\w+|DLA\d\d", 0.001)),
         Species("macaque", "Macaca mulatta", 9544, _ensembl("MMU"), "human", (r"(?i:MAMU)-\w+", 0.001)),
     )
 }

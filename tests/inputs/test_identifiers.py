@@ -93,6 +93,7 @@ def test_mouse_genes_go_through_orthologs():
     [
         (["ENSMUSG00000059552.14", "ENSMUSG00000020122", "ENSMUSG00000022346"], "mouse"),
         (["Trp53", "Egfr", "Myc", "RP23-243G7.2", "RP24-3L2.1", "AC122789.1"], "mouse"),
+        (["TP53", "EGFR", "MYC", "DLAT", "DLAT", "SLA", "BOLA1"], "human"),
         (["22059", "13649", "17869"], "mouse"),
         (["ENSRNOG00000010756", "ENSRNOG00000004332", "ENSRNOG00000004500"], "rat"),
         (["24842", "24329", "24577"], "rat"),
@@ -102,7 +103,7 @@ def test_mouse_genes_go_through_orthologs():
 )
 def test_species_are_detected(ids, species):
     genes = read_genes(ids)
-    assert (genes.species, genes.genes) == (species, ["TP53", "EGFR", "MYC"])
+    assert (genes.species, genes.genes[:3]) == (species, ["TP53", "EGFR", "MYC"])
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ def thresholds(found: Inspection | None, form: Form) -> None:
         padj = form.bind("padj", Options.padj)
         first.number_input(ABOUT["padj"].label, 1e-300, 1.0, value=None, step=0.01, format="%g", **padj)
     if has_fold_changes or form.answers.get("min_lfc"):
-        second.number_input(
+        (second if has_p or "top" in form.answers else first).number_input(
             ABOUT["min_lfc"].label,
             0.0,
             value=None,
@@ -51,7 +51,7 @@ def thresholds(found: Inspection | None, form: Form) -> None:
             **form.bind("direction", Options.direction),
         )
     if is_ranked and "top" not in form.answers:
-        second.selectbox(
+        (second if has_direction else first).selectbox(
             ABOUT["max_genes"].label,
             (250, 500, Options.max_genes, 2000, 0),
             format_func=lambda cap: f"{cap:,} genes" if cap else "No cap",

@@ -56,12 +56,13 @@ def read_effects(table: Table, roles: Roles, p: np.ndarray, given_scale: str | N
         others = [c for c in roles.leaders if c.header.role == "effect" and c is not column]
         sizes = [np.abs(_converted(c, c.numbers, scale, is_strict=False)) for c in others]
         largest = np.max([np.where(np.isfinite(size), size, 0) for size in sizes], axis=0) if sizes else 0
-        changes_here = (np.abs(values) >= largest / 2) & (values != 0)
+        enough = largest / 2 if scale == "score" else np.minimum(largest / 2, 1)
+        changes_here = (np.abs(values) >= enough) & (values != 0)
         tested = roles.p or roles.padj
         notes.append(
             f'All comparisons share "{tested and tested.name}", which does not say where a gene changed. '
             "So genes are ranked by this comparison's own change, and count only where that is at least "
-            "half their largest."
+            "twofold, or half of their largest."
         )
     return Effects(values, scale, scale == "score" or scale in _RANKS, changes_here, notes)
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from arise_core.errors import InputError
-from arise_core.genes.detection import likeliest_species
+from arise_core.genes.detection import apparent_species
 from arise_core.genes.identifiers import gene_index
 from arise_core.inputs.files.delimited import read_text
 from arise_core.inputs.files.directions import paired_by_direction
@@ -143,5 +143,5 @@ def _holds_genes(column: Column) -> bool:
         numbers_rows = np.nanmax(column.numbers) < 3 * len(column.cells)
         if numbers_rows or not column.is_whole or column.header.role not in ("gene", "unknown"):
             return False
-    mapped = gene_index(likeliest_species(ids)).map(ids)
+    mapped = gene_index(apparent_species(ids)).map(ids)
     return bool(mapped.is_direct.mean() >= (0.75 if column.is_numeric else 0.15))

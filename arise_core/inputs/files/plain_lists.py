@@ -76,8 +76,7 @@ def read_list(source: str, text: str) -> Table:
     for line in lines:
         entries = _entries(line)[: 1 if is_annotated else None]
         label, colon, _ = line.partition(":")
-        is_alone = not line.isupper() or not line.isalnum() or direction_in(line)
-        is_alone = is_alone and (_DIRECTION_HEADING.fullmatch(line) or _GROUP_HEADING.fullmatch(line))
+        is_alone = bool(_DIRECTION_HEADING.fullmatch(line) or _GROUP_HEADING.fullmatch(line))
         is_heading_line = is_alone or (not ids and _is_header(entries)) or _is_prose(line, entries)
         if is_heading_line or (colon and " " in line):
             direction = ("", "up", "down")[direction_in(label)] or direction

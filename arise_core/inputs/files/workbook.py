@@ -32,7 +32,7 @@ from arise_core.inputs.files.sources import (
 from arise_core.inputs.files.table import Table, text_array
 
 MAX_PARSER_BYTES = 600 * MB
-MAX_CONTENT_BYTES = 120 * MB
+MAX_CONTENT_BYTES = 60 * MB
 _MOST_SECONDS = 120
 _MAIN_PARTS = ("workbook.xml", "workbook.bin", "content.xml")
 _FILLED_CELL = re.compile(rb"<(?:\w+:)?c\s[^>]{0,99}?\br=[\"']([A-Za-z]+)(\d+)[\"'][^>]{0,99}(?<!/)>")

@@ -10,8 +10,10 @@ import pickle
 import sys
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 DAMAGED, TOO_MUCH_CONTENT, OUT_OF_MEMORY = 10, 11, 12
+_LONGEST_CELL = 300
 
 
 def _parts(data: bytes, wanted: list[str] | None) -> Iterator[object]:
@@ -25,8 +27,13 @@ def _parts(data: bytes, wanted: list[str] | None) -> Iterator[object]:
         yield name, sheet.height, sheet.width
         rows = sheet.iter_rows() if sheet.height else iter([])
         while batch := list(islice(rows, max(1, 2000 // max(1, sheet.width)))):
-            yield batch
+            yield _shortened(batch) if sheet.width > 1 and sheet.height > 10 else batch
         yield []
+
+
+def _shortened(rows: list[list[Any]]) -> list[list[Any]]:
+    """In a table, a long text is an annotation. In a lone row or column it may be the list itself."""
+    return [[cell[:_LONGEST_CELL] if type(cell) is str else cell for cell in row] for row in rows]
 
 
 def _limit_memory(most: int) -> None:

@@ -53,7 +53,7 @@ def choose(rows: np.ndarray, values: Values, background: int, options: Options) 
         notes.append("Exploratory: the table has no p-values, so its strongest genes were taken.")
     if values.changes_here is not None:
         passing = passing & values.changes_here[rows]
-        rule += " in the shared test, and at least half the gene's largest change"
+        rule += " in the shared test, and changed in this comparison"
     shortfall = None
     if passing.sum() < FEWEST_GENES:
         shortfall = _too_few(int(passing.sum()), rule + limits, int(eligible.sum()), values)
