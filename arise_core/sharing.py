@@ -10,7 +10,7 @@ from arise_core.results.comparison import Comparison
 from arise_core.results.explanation import Explanation
 from arise_core.results.lookup import pathway_id
 from arise_core.results.run import Run
-from arise_core.text import findings
+from arise_core.text import paragraph
 
 
 def save_report(result: Run | Comparison, path: str | os.PathLike[str]) -> None:
@@ -67,7 +67,7 @@ def results_paragraph(run: Run) -> str:
     --------
     >>> print(results_paragraph(run))
     """
-    return findings.summary(_run(run))
+    return paragraph.results_paragraph(_run(run))
 
 
 def methods_paragraph(run: Run) -> str:

@@ -15,8 +15,7 @@ if TYPE_CHECKING:
     from arise_core.results.run import Run
 
 _REGULATORS, _WORKBOOK, _FIGURES = "regulators.tsv", "results.xlsx", "figures"
-_RUN_FIGURES = ("dot",)
-_REGULATOR_FIGURES = ("regulators", "regulator_targets")
+_RUN_FIGURES = ("explanation", "dot", "gene_map", "volcano")
 
 regulators_option = click.option(
     "--regulators",
@@ -50,35 +49,50 @@ class Extras:
             require_kaleido()
             require_writable(out / _FIGURES, [], [])
 
-    def write(self, run: "Run", out: Path) -> None:
-        """After the run's own files, which a missing browser must not cost."""
-        from arise_core import plot
+    def added_to(self, run: "Run") -> "Run":
+        """A resumed run may have been started without regulators."""
+        from arise_core.enrichment.regulators import run_regulators
+
+        if self.network and not run.study.regulators:
+            return run.with_regulators(run_regulators(run.study.genes, self.network, run.study.settings))
+        return run
+
+    def files(self, run: "Run") -> dict[str, bytes]:
+        """Those that are written with the run's own."""
         from arise_core.exports.regulators import regulators_tsv
-        from arise_core.exports.workbook import results_xlsx
+
+        files = {_REGULATORS: regulators_tsv(run)} if run.study.regulators else {}
+        if self.workbook:
+            from arise_core.exports.workbook import results_xlsx
+
+            files[_WORKBOOK] = results_xlsx(run)
+        return files
+
+    def finish(self, run: "Run", out: Path) -> None:
+        """The figures come after the run's own files, which a missing browser must not cost."""
         from arise_core.text.regulators import headline
 
-        found = run.study.regulators
-        files = {_WORKBOOK: results_xlsx(run)} if self.workbook else {}
-        if found:
+        if found := run.study.regulators:
             click.echo("".join(filter(str.isprintable, " ".join([headline(found), *found.warnings]))))
             tell(*(f"Note: {note}" for note in found.network_notes))
-            files[_REGULATORS] = regulators_tsv(run)
-        if files:
-            write_outputs(out, files)
         if self.figures:
-            from arise_core.exports.figures import draw
-
-            figures = {
-                name: getattr(plot, name)(run) for name in _RUN_FIGURES + _REGULATOR_FIGURES * bool(found)
-            }
-            named = {
-                f"{name}.{ending}": figure for ending in self.figures for name, figure in figures.items()
-            }
-            write_outputs(out / _FIGURES, draw(named))
-        written = {*files, *[_FIGURES] * bool(self.figures)}
-        for name in sorted({_REGULATORS, _WORKBOOK, _FIGURES} - written):
-            if (out / name).exists():
+            write_outputs(out / _FIGURES, self._figure_files(run))
+        for name, is_new in {_REGULATORS: found, _WORKBOOK: self.workbook, _FIGURES: self.figures}.items():
+            if not is_new and (out / name).exists():
                 tell(f"Note: {click.format_filename(out / name)} is older than this run.")
+
+    def _figure_files(self, run: "Run") -> dict[str, bytes]:
+        from arise_core import plot
+        from arise_core.exports.figures import draw
+
+        figures = {name: getattr(plot, name)(run) for name in _RUN_FIGURES}
+        if found := run.study.regulators:
+            figures["regulators"] = plot.regulators(run)
+            for number, call in enumerate(found.calls, start=1):
+                figures[f"regulator_targets_{number}"] = plot.regulator_targets(run, call.name)
+        return draw(
+            {f"{name}.{ending}": figure for ending in self.figures for name, figure in figures.items()}
+        )
 
 
 def extras_options(command: Callable[..., Any]) -> Callable[..., Any]:

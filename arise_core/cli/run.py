@@ -91,8 +91,7 @@ def run(
         check_model(model)
         # From here on a kill leaves a run that knows its account.
         run_folder.save_progress(_billed(loop, model), out)
-    _play_and_write(loop, model, out)
-    extras.write(loop.run, out)
+    _play_and_write(loop, model, out, extras)
 
 
 def _read(file: Path, libraries: list[str], inputs: dict[str, Any]) -> "GeneList":
@@ -113,7 +112,7 @@ def _billed(loop: "Loop", model: "LanguageOracle | None") -> "Run":
     return dataclasses.replace(loop.run, bill=model.bill) if model else loop.run
 
 
-def _play_and_write(loop: "Loop", model: "LanguageOracle | None", out: Path) -> None:
+def _play_and_write(loop: "Loop", model: "LanguageOracle | None", out: Path, extras: Extras) -> None:
     from arise_core.oracles.language.config import describe_bill
 
     with stop_on_signals() as stop:
@@ -125,8 +124,8 @@ def _play_and_write(loop: "Loop", model: "LanguageOracle | None", out: Path) -> 
             run_folder.write_run(_billed(loop, model), out)
             tell(f"Saved {len(loop.run.rounds)} rounds, unfinished. To go on, add --resume to the command.")
             raise
-        run = loop.run
-        run_folder.write_run(run, out)
+        run = extras.added_to(loop.run)
+        run_folder.write_run(run, out, extras.files(run))
     print_summary(run)
     if model:
         bill = model.bill
@@ -135,3 +134,4 @@ def _play_and_write(loop: "Loop", model: "LanguageOracle | None", out: Path) -> 
         )
     if run.rounds and all(played.failed for played in run.rounds):
         raise OracleError(f"No round got a usable answer: {run.rounds[-1].answer.failure}.")
+    extras.finish(run, out)

@@ -10,7 +10,7 @@ from arise_core.dashboard.components import download_button, live_plot
 from arise_core.dashboard.text import is_dark, plain, show_error
 from arise_core.dashboard.uploads import take_upload
 from arise_core.enrichment.regulator_result import Regulators
-from arise_core.enrichment.regulators import find_regulators
+from arise_core.enrichment.regulators import run_regulators
 from arise_core.errors import AriseError
 from arise_core.exports.regulators import regulators_tsv
 from arise_core.genesets import collectri
@@ -97,8 +97,7 @@ def render_comparison(
 
 
 def _find(run: Run, network: Network) -> Regulators:
-    settings = run.study.settings
-    return find_regulators(run.study.genes, network, alpha=settings.alpha, matched=settings.matched)
+    return run_regulators(run.study.genes, network, run.study.settings)
 
 
 def _footer(run: Run, found: Regulators, use: Callable[[Network], None]) -> None:

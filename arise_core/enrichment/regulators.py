@@ -105,6 +105,11 @@ def find_regulators(
     )
 
 
+def run_regulators(genes: GeneList, network: NetworkSource, settings: Settings) -> Regulators:
+    """With the level and the matching of a run."""
+    return find_regulators(genes, network, alpha=settings.alpha, matched=settings.matched)
+
+
 def gene_scores(table: pd.DataFrame, *, use_fold_change: bool = True) -> Floats:
     """-log(place in the ranking) * -log(place by size of fold change), with places between 0 and 1.
 
