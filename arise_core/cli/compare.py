@@ -35,7 +35,7 @@ _NAMES = (
     _IN_PROGRESS,
 )
 _SAVE_SECONDS = 30
-_SHOWN_CALLS = 4
+_SHOWN_CALLS, _SHOWN_NOTES = 4, 8
 
 
 @click.command()
@@ -122,7 +122,10 @@ def _read(
     for name, genes in lists.items():
         for note in genes.notes:
             about.setdefault(note, []).append(name)
-    tell(*(f"Note ({listed(names, 3)}): {note}" for note, names in about.items()))
+    notes = sorted(about.items(), key=lambda item: -len(item[1]))
+    tell(*(f"Note ({listed(names, 3)}): {note}" for note, names in notes[:_SHOWN_NOTES]))
+    if len(notes) > _SHOWN_NOTES:
+        tell(f"{len(notes) - _SHOWN_NOTES:,} more notes on the reading are in the workbook's About sheet.")
     if suggest and any(genes.is_markers for genes in lists.values()):
         tell("Note: this looks like a table of markers. To name the clusters, add --library celltypes.")
     return lists, {new: found.problems[old] for old, new in wanted if old in found.problems}

@@ -14,7 +14,7 @@ from arise_core.results.comparison import Comparison
 from arise_core.text.comparison import cell_lines, verdict_label
 
 MOST_ROWS = 60
-_ROW_HEIGHT, _LARGEST_DOT, _SMALLEST_DOT = 27, 22, 7
+_ROW_HEIGHT, _LARGEST_DOT, _SMALLEST_DOT = 27, 23, 10
 # Colour follows log(1 + -log10 q), so that 0.05, 1e-5 and 1e-30 can all be told apart.
 _TICKS = {1.3: "0.05", 5: "1e-5", 30: "1e-30"}
 _STRONGEST = float(np.log1p(max(_TICKS)))

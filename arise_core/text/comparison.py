@@ -86,9 +86,8 @@ def verdict_label(row: Any, contrasts: int) -> str:
     if row.verdict == "shared":
         return "Shared by all" if len(held) == contrasts else f"Shared by {len(held)} of {contrasts}"
     if row.verdict == "specific":
-        return (
-            f"Specific to {', '.join(held)}" if len(held) <= 2 else f"Specific to {len(held)} of {contrasts}"
-        )
+        names = ", ".join(held)
+        return f"Specific to {names if len(names) <= 18 else f'{len(held)} of {contrasts}'}"
     return {"opposite": "Opposite ways", "undecided": "Undecided"}[row.verdict]
 
 
