@@ -176,7 +176,7 @@ def _calls(run: Run) -> str:
             f"A pathway was called enriched when q ≤ {settings.alpha:g} and {answers}. {repeated} "
             "Significant pathways that a called pathway largely accounted for are reported as covered."
         )
-    lookup = " The lookup could not refuse a selected pathway." * run.study.offline
+    lookup = " One that the lookup missed was called on its q-value alone." * run.study.offline
     return (
         f"A selected pathway was called enriched when {answers}. {repeated}{lookup} Significant pathways "
         "that lost most of their evidence without the calls' genes are reported as covered."

@@ -49,6 +49,7 @@ def dot(
     for key, part in rows.groupby("direction" if by_direction else "status", sort=False):
         colour = (DIRECTION_COLOURS if by_direction else STATUS_COLOURS)[key]
         name = marks.direction_legend(run, key) if by_direction else STATUS_LABELS[key]
+        name = key if narrow and by_direction else name
         marks.key(figure, name, mode="markers", marker={"color": colour, "size": 11, "symbol": "square"})
         figure.add_scatter(
             x=part["fold_enrichment"].tolist(),
@@ -69,7 +70,7 @@ def dot(
         )
     # Plotly caps a legend's dots, so the key stops at the count that has that size.
     keyed = max(1, int(most * (_LARGEST_IN_LEGEND / _LARGEST_DOT) ** 2))
-    for genes in sorted({max(1, keyed // 3), keyed}):
+    for genes in () if narrow else sorted({max(1, keyed // 3), keyed}):
         marker = {"color": colours.muted, "size": float(marks.dot_sizes(genes, most, _LARGEST_DOT))}
         marks.key(figure, counted(genes, "gene"), mode="markers", marker=marker, yaxis="y2")
     marks.guide_line(figure, dark, x=1)
@@ -93,5 +94,5 @@ def dot(
         },
     )
     if narrow:
-        figure.update_layout(font_size=11, xaxis_title="Fold (q at right)", legend={"xref": "container"})
+        figure.update_layout(font_size=11, xaxis_title="Fold (q at right)", margin={"l": 130, "r": 56})
     return marks.finished(figure, run, dark, 80 + (14 + 14 * name_lines) * max(len(rows), 3))

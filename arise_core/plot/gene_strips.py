@@ -16,7 +16,7 @@ _NAMED, _NAMED_ON_A_PHONE = 20, 10
 # Across, in shares of the width: where the named genes end, and the gap before the rest.
 _NAMED_END, _GAP, _WIDEST, _THINNEST = 0.52, 0.02, 0.07, 0.003
 # Down, in pixels.
-_MARK, _LINE, _LETTER = 17, 14, 6.6
+_MARK, _LINE, _LETTER, _LEGEND = 17, 14, 6.6, 22
 _PALE = 0.38
 
 
@@ -54,6 +54,9 @@ def draw_blocks(run: Run, blocks: list[Block], *, narrow: bool, dark: bool, subj
         legend={"font": {"size": 11.5}},
     )
     marks.finished(figure, run, dark, int(sheet.y), subject)
+    if not sheet.has_shared:
+        figure.layout.height -= _LEGEND
+        figure.layout.margin.t -= _LEGEND
     # Last, because Plotly copies every annotation at each change of the layout.
     figure.layout.annotations = sheet.texts
     return figure
@@ -166,7 +169,7 @@ class _Sheet:
             self._bars(middles, widths, colour, **hover)
             return
         # Plotly widens a thin bar to whole pixels, which would make a call look larger than it is.
-        marker = {"symbol": "line-ns", "size": _MARK / 1.4, "line": {"color": colour, "width": 0.7}}
+        marker = {"symbol": "line-ns", "size": _MARK / 1.4, "line": {"color": colour, "width": 0.9}}
         places = {"x": middles.round(5).tolist(), "y": [self.y + _MARK / 2] * len(genes)}
         self.traces.append({"mode": "markers", "marker": marker, "showlegend": False} | places | hover)
 

@@ -116,18 +116,16 @@ def running_sum(run: Run, pathway: str | Explanation | None = None, *, dark: boo
     figure.add_shape(type="line", x0=corners[peak], x1=corners[peak], y0=0, y1=heights[peak], line=line)
     places = pd.Series(members + 1, index=walk["gene"].to_numpy()[members])
     _ticks(figure, run, explanation.genes.assign(x=explanation.genes["gene"].map(places)), dark, "y2")
-    ends = (
-        [marks.direction_legend(run, way) for way in ("up", "down")]
-        if is_signed
-        else ["strongest", "weakest"]
-    )
+    first, final = ("up", "down") if is_signed else ("strongest", "weakest")
+    title = f"← {first}  ·  all {last:,} genes  ·  {final} →<br>Coloured ticks are in the list"
+    figure.update_traces(showlegend=False, selector={"mode": "markers"})
     figure.update_layout(
-        xaxis=_rank_axis(f"← {ends[0]}   ·   all {last:,} genes   ·   {ends[1]} →", last) | {"anchor": "y2"},
+        xaxis=_rank_axis(title, last) | {"anchor": "y2"},
         yaxis={"title": "Running sum", "domain": [0.2, 1], "zerolinecolor": colours.muted},
         yaxis2={"visible": False, "domain": [0, 0.17], "range": [-1, 1], "fixedrange": True},
-        legend={"traceorder": "normal", "font": {"size": 11.5}},
+        showlegend=True,
     )
-    return marks.finished(figure, run, dark, 290, row["name"])
+    return marks.finished(figure, run, dark, 305, row["name"])
 
 
 def _ranks_in_list(run: Run, explanation: Explanation, dark: bool) -> go.Figure:

@@ -3,10 +3,6 @@
 The colours are from the Okabe-Ito palette, which colour-blind readers can tell apart on light and dark.
 """
 
-from arise_core.text.labels import STATUS_LABELS as STATUS_LABELS
-from arise_core.text.labels import STATUS_MEANINGS as STATUS_MEANINGS
-from arise_core.text.labels import direction_label as direction_label
-
 STATUS_COLOURS = {
     "enriched": "#009E73",
     "covered": "#56B4E9",

@@ -61,7 +61,11 @@ def _tested(run: Run) -> str:
     if not called:
         return f"{text}, but none was selected." if passing else f"{text}."
     covered = int((rows["status"] == "covered").sum())
-    more = f", which account{'s' * (called == 1)} for {covered:,} of the others" if covered else ""
+    more = (
+        f"; {'it accounts' if called == 1 else 'these account'} for {covered:,} of the others"
+        if covered
+        else ""
+    )
     return f"{text}. ARISE selected {called:,} to explain the list{more}."
 
 
@@ -129,6 +133,8 @@ def _explained(run: Run) -> str:
         return ""
     only = "only " * (run.finished and findings.explains_little(run))
     subject = "The selected set" + "s" * (len(run.tally.having("enriched")) > 1)
+    if findings.has_directions(run):
+        subject = f"Counting both directions, {subject.lower()}"
     text = f"{subject} contained {only}{explained.genes:,} of the {explained.of:,} genes"
     text += f" ({whole_percent(explained.share)})"
     if explained.strongest:

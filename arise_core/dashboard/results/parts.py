@@ -9,7 +9,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from arise_core.dashboard import empty_state, session
-from arise_core.dashboard.components import live_board, live_plot, load_scripts
+from arise_core.dashboard.components import is_narrow, live_board, live_plot, load_scripts
 from arise_core.dashboard.more_rounds import header_with_more_rounds
 from arise_core.dashboard.text import show_error
 from arise_core.dashboard.worker import Worker
@@ -118,18 +118,19 @@ def gene_table(run: Run, genes: pd.DataFrame, *, ranked: bool) -> None:
     cells: dict[str, Any] = {
         "Gene": genes["gene"],
         "Name": genes["name"] if (genes["name"] != "").any() else None,
-        "Your id": genes["id"] if (genes["id"] != genes["gene"]).any() else None,
         "In list": genes["chosen"] if "chosen" in genes and not genes["chosen"].all() else None,
         "Direction": ways if has_directions(run) and genes["log2fc"].isna().any() else None,
         "log2 FC": genes["log2fc"] if genes["log2fc"].notna().any() else None,
         "Adjusted p": genes["padj"] if genes["padj"].notna().any() else None,
         "Rank": genes["rank"] if ranked else None,
+        "Your id": genes["id"] if (genes["id"] != genes["gene"]).any() else None,
         "From": genes["source"] if "source" in genes and (genes["source"] == "oracle").any() else None,
     }
     number = st.column_config.NumberColumn
     st.dataframe(
         pd.DataFrame({title: cell for title, cell in cells.items() if cell is not None}),
         column_config={
+            "Name": st.column_config.TextColumn(width=130 if is_narrow() else None),
             "log2 FC": number(format="%+.2f", help="The log2 fold change."),
             "Adjusted p": number(format="%.1e"),
             "Rank": number(format="%d", help="Its place among your genes. 1 is the strongest."),
