@@ -72,7 +72,9 @@ def dot(
     keyed = max(1, int(most * (_LARGEST_IN_LEGEND / _LARGEST_DOT) ** 2))
     for genes in () if narrow else sorted({max(1, keyed // 3), keyed}):
         marker = {"color": colours.muted, "size": float(marks.dot_sizes(genes, most, _LARGEST_DOT))}
-        marks.key(figure, counted(genes, "gene"), mode="markers", marker=marker, yaxis="y2")
+        marks.key(figure, counted(genes, "gene"), mode="markers", marker=marker)
+    # An axis is drawn only when a trace uses it.
+    figure.add_scatter(x=[None], y=[None], yaxis="y2", showlegend=False)
     marks.guide_line(figure, dark, x=1)
     lines = {"tickvals": list(range(len(rows))), "range": [len(rows) - 0.4, -0.6], "zeroline": False}
     figure.update_layout(

@@ -16,7 +16,7 @@ from arise_core.results.run import Run
 from arise_core.text.findings import has_directions
 
 MOST_ROWS = 20
-_MOST_ON_A_PHONE = 14
+_MOST_ON_A_PHONE = 12
 
 
 def leading_genes(rows: pd.DataFrame, most: int) -> list[str]:

@@ -73,7 +73,7 @@ class _Sheet:
         strips = [strip for block in blocks for strip in block.strips]
         self._has_q = any(strip.q for strip in strips)
         longest = max(len(line) for strip in strips for line in self._name(strip).split("<br>"))
-        self.left = 4 if narrow else int(max(6.1 * longest + 14, 170))
+        self.left = 4 if narrow else int(max(6.4 * longest + 14, 170))
         self.right = 4 if narrow else 144 if self._has_q else 88
 
     def add(self, block: Block) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import plotly.graph_objects as go
 
-from arise_core.text.labels import shorten as shorten
+from arise_core.text.labels import shorten
 
 FONT = '"Source Sans", "Source Sans Pro", "Helvetica Neue", Arial, sans-serif'
 TRANSPARENT = "rgba(0,0,0,0)"

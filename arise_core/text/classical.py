@@ -52,8 +52,8 @@ def classical_only_summary(run: Run) -> str:
 
     if "common_genes" in causes:
         text += (
-            f" In {some('common_genes')} the genes {why_common(run)}, and do not stand out among genes "
-            "of that kind."
+            f" In {some('common_genes')} the genes {why_common(run)}, and are not significant among "
+            "genes of that kind."
         )
     if "coexpression" in causes:
         text += f" In {some('coexpression')} the genes tend to move together, which this run allows for."
