@@ -47,7 +47,7 @@ def workload(run: Run) -> Workload:
         count = len(themes.proposed) if themes.proposal else FIRST_THEMES
         if themes.proposal is None:
             found += [
-                Prompts(proposal_prompt(themes.request), 2, 2, _TOKENS_PER_THEME * count / 2),
+                Prompts(proposal_prompt(themes.request), 1, 2, _TOKENS_PER_THEME * count),
                 Prompts(definition_prompt("A theme's name"), count, count, THEME_GENES * TOKENS_PER_GENE),
             ]
         names = [f"A theme's name, number {number}" for number in range(count)]
