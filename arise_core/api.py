@@ -5,7 +5,7 @@ import os
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import pandas as pd
 from pydantic import ValidationError
@@ -32,7 +32,7 @@ from arise_core.settings import make_settings
 from arise_core.stepping import Loop
 from arise_core.storage.runs import load_run
 
-GeneSource = GeneList | pd.DataFrame | str | os.PathLike[str] | Iterable[str]
+GeneSource: TypeAlias = GeneList | pd.DataFrame | str | os.PathLike[str] | Iterable[str]
 _THEMES_ALONE = Library("themes", "Themes alone", "", ())
 
 
@@ -313,7 +313,7 @@ def _gene_list(genes: GeneSource, library: LibrarySource = None) -> GeneList:
     is_own = [
         not isinstance(s, Library) and not (isinstance(s, str) and s.lower() in LIBRARIES) for s in sources
     ]
-    return read_genes(genes, library=sources[0] if sources and all(is_own) else None)  # type: ignore[arg-type]
+    return read_genes(genes, library=sources[0] if sources and all(is_own) else None)
 
 
 def _warn_of_storage(oracle: Oracle | None) -> None:

@@ -93,7 +93,7 @@ def start_comparison(
     if options.get("regulators") is not None:
         options["regulators"] = load_network(options["regulators"], as_written=any(as_written))
     asked, info, oracle_settings = choose_oracle(oracle, model, base_url, api_key)
-    recipe = Recipe(sets, priors, info, oracle_settings, options)  # type: ignore[arg-type]
+    recipe = Recipe(sets, priors, info, oracle_settings, options)
     source = listed(dict.fromkeys(genes.source for genes in lists), 1)
     return ComparisonLoop(Comparison(source, recipe, tuple(found)), asked)
 

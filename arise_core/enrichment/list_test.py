@@ -116,7 +116,7 @@ class ListTest:
             weak, pooled = np.flatnonzero(p > alpha / tests), np.ones(len(p))
             pooled[weak] = len(self.sides) * self.overlaps(one_way, sets, correlations).p_values(weak)
             best = np.minimum(p, pooled)
-            significant = np.count_nonzero(benjamini_hochberg(best, tests) <= alpha)
+            significant = int((benjamini_hochberg(best, tests) <= alpha).sum())
             is_pooled = (pooled < p) & (p > alpha * max(significant, 1) / tests)
             p, side = np.where(is_pooled, pooled, p), np.where(is_pooled, one_way, side)
         return BestSides(p, side)

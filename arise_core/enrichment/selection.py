@@ -83,7 +83,8 @@ def select(
         chosen.append(searches[-1].choose())
 
     ids, taken = significant.pathways.tolist(), [row for rows in chosen for row in rows]
-    picks, covered_by = {}, {}
+    picks: dict[int, Pick] = {}
+    covered_by: dict[int, int] = {}
     for search, rows in zip(searches, chosen, strict=True):
         covered_by |= search.covers(rows, taken)
         for row in (row for row in rows if significant.sides[row] == search.side):

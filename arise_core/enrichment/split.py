@@ -25,7 +25,8 @@ def split(genes: GeneList, seed: int) -> dict[str, list[str]]:
             f"Themes need at least {FEWEST_GENES} genes that go the same way: half are shown to suggest a "
             "theme, and the rest test it. Loosen the thresholds, or run without themes."
         )
-    symbols, ranks, shown = genes.background, genes.table["rank"].to_numpy(), {}
+    symbols, ranks = genes.background, genes.table["rank"].to_numpy()
+    shown: dict[str, list[str]] = {}
     for number, side in enumerate(_one_way(genes)):
         if len(side.genes) >= FEWEST_GENES:
             # Ties go in together, or a plain list's first genes would be taken for its strongest.

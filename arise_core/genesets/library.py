@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -29,8 +30,8 @@ __all__ = [
     "with_hypotheses",
 ]
 
-OneLibrary = Library | Upload | str | os.PathLike[str] | Mapping[str, Iterable[str]] | pd.DataFrame
-LibrarySource = OneLibrary | Sequence[OneLibrary | None] | None
+OneLibrary: TypeAlias = Library | Upload | str | os.PathLike[str] | Mapping[str, Iterable[str]] | pd.DataFrame
+LibrarySource: TypeAlias = OneLibrary | Sequence[OneLibrary | None] | None
 
 _HYPOTHESES = LibraryPart("hypotheses", "Your hypotheses", "", own=True)
 _OWN_SETS = LibraryPart("custom", "Your gene sets", "", own=True)

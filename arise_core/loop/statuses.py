@@ -14,7 +14,9 @@ def check_answers(tally: Tally, pathways: Iterable[int]) -> tuple[list[int], lis
     tested = [
         pathway for pathway in pathways if tally.significant[pathway] or pathway in tally.confirmed_after
     ]
-    clears = tally.intervals(tested)[0] > tally.base_rates[tested] if tested else []
+    if not tested:
+        return [], []
+    clears = tally.intervals(tested)[0] > tally.base_rates[tested]
     confirmed, doubted = [], []
     for pathway, clear in zip(tested, clears, strict=True):
         if pathway in tally.confirmed_after:

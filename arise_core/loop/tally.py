@@ -178,7 +178,7 @@ class Tally:
     def base_rates(self) -> NDArray[np.float64]:
         """Real decoy queries raise a rate when they name a pathway too often for luck, so never for once."""
         rates, names = self.expected_rates.copy(), self.decoy_names
-        for pathway in np.flatnonzero(names > 1):
+        for pathway in np.flatnonzero(names > 1).tolist():
             decoys = self.answered[self.study.part_of(pathway), "decoy"]
             if bdtrc(names[pathway] - 1, decoys, rates[pathway]) < _FAVOURITE_LEVEL:
                 rates[pathway] = names[pathway] / decoys

@@ -28,7 +28,7 @@ class WarmStart:
         settings = self._tally.study.settings
         strength = -settings.head_start * candidates / len(arms) * np.log(np.arange(len(arms)) + 1.0)
         chances = np.array([self._hit_chance(arm) for arm in arms.tolist()])
-        weights = dict(
+        weights: dict[int, float] = dict(
             zip(arms.tolist(), strength + settings.promise_weight * np.log(chances + 0.01), strict=True)
         )
         return np.array(

@@ -89,7 +89,7 @@ def comparison_dot(
             **scale,
         )
     keyed = max(1, most // 2)
-    keys = {
+    keys: dict[str, dict[str, Any]] = {
         "Called": {"size": 12, "line": {"color": colours.text, "width": 2}},
         "Significant": {"size": 12},
         "Not significant": {"size": 5, "opacity": 0.45},
@@ -123,7 +123,9 @@ def comparison_heatmap(
     width = len(comparison.runs)
     for part, scale in _by_scale(cells[cells["status"] != "untested"], dark):
         grids = {
-            name: np.where(cells.index.isin(part.index), cells[column], None).reshape(-1, width).tolist()
+            name: np.where(cells.index.isin(part.index), cells[column], np.array(None))
+            .reshape(-1, width)
+            .tolist()
             for name, column in (("z", "shade"), ("hovertext", "hover"), ("customdata", "link"))
         }
         limits = {"zmin": scale.pop("low"), "zmax": _STRONGEST}

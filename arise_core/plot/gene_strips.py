@@ -112,8 +112,8 @@ class _Sheet:
         if self._narrow:
             self._text(f"<b>{title}</b>", 0, self.y + 2, size=13, xanchor="left", yanchor="top", align="left")
         self.y += title_height + names_height + 4 if self._narrow else max(title_height, names_height) + 4
-        foot = {"y": self.y - 2, "yanchor": "bottom"}
-        muted = {"size": 11, "colour": self._ink.muted, **foot}
+        foot: dict[str, Any] = {"y": self.y - 2, "yanchor": "bottom"}
+        muted: dict[str, Any] = {"size": 11, "colour": self._ink.muted, **foot}
         if not self._narrow:
             self._text(f"<b>{title}</b>", 0, size=13, xanchor="right", xshift=-8, align="right", **foot)
             self._numbers(["Genes", "Share", "q-value" * self._has_q], **muted)
@@ -130,7 +130,7 @@ class _Sheet:
     def _labels(self, strip: Strip) -> None:
         name, count = self._name(strip), f"{int(strip.holds.sum()):,}"
         look: dict[str, Any] = {"colour": self._ink.text if strip.pathway else self._ink.muted}
-        link = {"name": strip.pathway, "captureevents": True} if strip.pathway else {}
+        link: dict[str, Any] = {"name": strip.pathway, "captureevents": True} if strip.pathway else {}
         if self._narrow:
             self.y += _LINE * (name.count("<br>") + 1) + 4
             look |= {"y": self.y, "yanchor": "bottom", "size": 11.5}

@@ -64,7 +64,7 @@ def regulators(run: Run, *, dark: bool = False) -> go.Figure:
         hovertemplate=marks.HOVER,
         showlegend=False,
     )
-    keys = {kind.capitalize(): {"color": _COLOURS[kind]} for kind in kinds}
+    keys: dict[str, dict[str, Any]] = {kind.capitalize(): {"color": _COLOURS[kind]} for kind in kinds}
     if any(row.covered_by for row in rows):
         keys["Pale: shares targets"] = {"color": _COLOURS[kinds[0]], "opacity": 0.45}
     for name, look in keys.items():

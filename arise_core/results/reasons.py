@@ -11,10 +11,8 @@ _NOT_SIGNIFICANT = {
     "chance": "which a random list could match",
     "many_tests": "which is not enough once the many tests are corrected for",
     "coexpression": "which is not enough once co-expression is allowed for: its genes tend to move together",
-    "common_genes": "but its genes change in most experiments, and it does not stand out among such genes",
     "weak_genes": "which a random list could match once gene ranks and directions count",
 }
-_WELL_EXPRESSED = "but it does not stand out among genes that are as well expressed and change as often"
 
 
 def reason(row: Any, tally: Tally, finished: bool) -> str:
@@ -33,11 +31,20 @@ def reason(row: Any, tally: Tally, finished: bool) -> str:
     held = f"{_SIDES.get(row.side, 'Your list has')} {row.side_overlap} of its {row.set_size} {genes}"
     held += f" (chance gives {row.side_expected:.{2 if row.side_expected < 10 else 3}g})"
     if row.status == "not_enriched":
-        by_expression = row.cause == "common_genes" and "expression" in study.genes.table
-        return f"{held}, {_WELL_EXPRESSED if by_expression else _NOT_SIGNIFICANT[row.cause]} ({q})."
+        return f"{held}, {_not_significant(row, tally)} ({q})."
     if settings.list_check:
         held += f", {q}" if row.fold_enrichment >= 1.2 else f", and they rank unusually high, {q}"
     return f"{held}. {_verdict(row, tally, finished)} {row.note}".strip()
+
+
+def _not_significant(row: Any, tally: Tally) -> str:
+    if row.cause != "common_genes":
+        return _NOT_SIGNIFICANT[row.cause]
+    has_expression = "expression" in tally.study.genes.table
+    alike = "genes that change as often" + " and are as well expressed" * has_expression
+    if row.p_list <= tally.study.settings.alpha:
+        return f"which is not enough once it is compared with {alike}, and the many tests are corrected for"
+    return f"but it does not stand out among {alike}"
 
 
 def _verdict(row: Any, tally: Tally, finished: bool) -> str:

@@ -115,7 +115,8 @@ class Run:
 
     @cached_property
     def selection(self) -> tuple[Selected, ...]:
-        tally, found = self.tally, []
+        tally = self.tally
+        found: list[Selected] = []
         for part in self.study.parts:
             if part in tally.selection:
                 found += tally.selection[part]
@@ -148,8 +149,8 @@ class Run:
     @cached_property
     def usage(self) -> Usage:
         proposal = self.study.themes and self.study.themes.proposal
-        parts = [*self.rounds, *(proposal.exchanges if proposal else ())]
-        recorded = sum((part.usage for part in parts), Usage())
+        recorded = sum((played.usage for played in self.rounds), Usage())
+        recorded = sum((asked.usage for asked in proposal.exchanges), recorded) if proposal else recorded
         return (
             self.bill.model_copy(update={"reused_answers": recorded.reused_answers})
             if self.bill

@@ -68,7 +68,7 @@ def _rounds_of(run: Run, part: Part) -> Workload:
     others = max(len(agenda.candidates()) - len(agenda.undecided()) - alternatives, 0)
     plays = picks * _PLAYS_PER_PICK + alternatives * _PLAYS_PER_ALTERNATIVE + others * settings.patience
     names = [study.family.names[pathway] for pathway in pathways]
-    passes = len(asked) + min(len(agenda.undecided()) + alternatives + others, left)
+    passes: float = len(asked) + min(len(agenda.undecided()) + alternatives + others, left)
     # Near misses that the model names get a pass too. A shortlist offers it more of them.
     passes += min(len(asked), settings.near_misses) * (0.25 if len(names) <= OFFERED_WHOLE else 0.75)
     sizes = study.family.sizes[[*asked, *agenda.undecided()]]

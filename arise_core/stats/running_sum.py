@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 def running_sum(weights: NDArray[np.float64], is_member: NDArray[np.bool_]) -> NDArray[np.float64]:
     """Its value after each gene. Both arrays are in the order of the ranking."""
     rises = weights * is_member / max(weights[is_member].sum(), 1e-300)
-    return np.cumsum(rises - ~is_member / max(np.count_nonzero(~is_member), 1))
+    return np.cumsum(rises - ~is_member / max(int((~is_member).sum()), 1))
 
 
 def enrichment_scores(weights: NDArray[np.float64], sets: csr_array) -> NDArray[np.float64]:

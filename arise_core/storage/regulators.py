@@ -46,7 +46,9 @@ class SavedRegulators(_Schema):
 
 
 def to_saved(regulators: Regulators) -> SavedRegulators:
-    return SavedRegulators(**vars(regulators) | {"tested": [vars(row) for row in regulators.tested]})
+    return SavedRegulators.model_validate(
+        vars(regulators) | {"tested": [vars(row) for row in regulators.tested]}
+    )
 
 
 def from_saved(saved: SavedRegulators) -> Regulators:

@@ -72,7 +72,7 @@ def _downloads(comparison: Comparison) -> None:
     from arise_core.exports import comparison_files as files
     from arise_core.storage.comparisons import dump_comparison
 
-    offers = [
+    offers: list[tuple[str, str, Callable[[Comparison], bytes | str], str, str]] = [
         (
             "Report (HTML)",
             "Figures, tables and methods in one file.",

@@ -39,7 +39,7 @@ def thresholds() -> None:
     )
     first, second = st.columns(2, vertical_alignment="bottom")
     first.selectbox(
-        "Direction", list(_DIRECTIONS), format_func=_DIRECTIONS.get, **form.bind("direction", "both")
+        "Direction", list(_DIRECTIONS), format_func=_DIRECTIONS.__getitem__, **form.bind("direction", "both")
     )
     second.toggle("Flip the signs", help="Swaps up and down in every contrast.", **form.bind("flip", False))
     switch: dict[str, Any] = {"type": "tertiary", "icon": ":material/swap_horiz:", "key": "compare.rule"}
@@ -61,7 +61,7 @@ def read(files: list[Upload], **options: Any) -> Contrasts | None:
             st.markdown(f":orange-badge[:material/help: Your choice]  \n**{plain(question.question)}**")
             about, choices = ABOUT[question.option], question.choices
             if choices:
-                wording = {choice: about.choices.get(choice, choice) for choice in choices}.get
+                wording = {choice: about.choices.get(choice, choice) for choice in choices}.__getitem__
                 st.selectbox(about.label, choices, format_func=wording, **form.bind(question.option, None))
             else:
                 st.text_input(about.label, **form.bind(question.option, ""))
@@ -69,8 +69,8 @@ def read(files: list[Upload], **options: Any) -> Contrasts | None:
         show_error(error)
     if answered := {name: value for name, value in form.answers.items() if name not in _THRESHOLDS}:
         with st.container(horizontal=True, vertical_alignment="center"):
-            choices = "; ".join(f"{ABOUT[name].label}: {value}" for name, value in answered.items())
-            st.caption(plain(f"Read with your choices ({choices})."))
+            answers = "; ".join(f"{ABOUT[name].label}: {value}" for name, value in answered.items())
+            st.caption(plain(f"Read with your choices ({answers})."))
             st.button("Forget them", type="tertiary", on_click=form.withdraw, args=list(answered))
     return found
 

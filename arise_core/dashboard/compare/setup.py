@@ -52,9 +52,9 @@ def render(files: list[Upload]) -> None:
     if found is None:
         obstacles.append("First settle how the data is read.")
     with library_box:
-        library = attempt(lambda: pathways.load(found and next(iter(found.lists.values()), None)))
+        library = attempt(lambda: pathways.load(next(iter(found.lists.values()), None) if found else None))
     with editor_box:
-        chosen = found and attempt(lambda: contrast_editor.render(found, library))
+        chosen = attempt(lambda: contrast_editor.render(found, library)) if found else None
     with right.expander("Method settings", icon=":material/tune:"):
         method = attempt(method_panel)
     with oracle_box:
@@ -64,6 +64,7 @@ def render(files: list[Upload]) -> None:
     why_not = plain(obstacles[0]) if obstacles else None
     if (
         start_box.button(**_START, disabled=bool(obstacles), help=why_not, key="compare.start")
+        and chosen
         and not obstacles
     ):
         with notice:

@@ -30,8 +30,10 @@ _MOST_ROWS_IN_VIEW = 20
 
 
 def sections(comparison: Comparison) -> dict[str, Callable[[str, Comparison], None]]:
-    found = {"Cell types": _cell_types} if comparison.names_cell_types else {}
-    found |= {"Side by side": _grid}
+    found: dict[str, Callable[[str, Comparison], None]] = {}
+    if comparison.names_cell_types:
+        found["Cell types"] = _cell_types
+    found["Side by side"] = _grid
     if len(comparison.runs) > 1:
         found |= {"Shared and specific": _verdicts, "List overlap": _overlap}
     return found | {"Regulators": _regulators, "Contrasts": _contrasts}
@@ -154,7 +156,7 @@ def _overlap(comparison_id: str, whole: Comparison) -> None:
     st.caption(f"{words.overlap_summary(genes)} {words.OVERLAP}")
     _draw(plots.list_overlap(comparison, dark=is_dark()), comparison, "overlap")
     count = partial(st.column_config.NumberColumn, format="localized")
-    columns = {
+    columns: dict[str, Any] = {
         "first": "First",
         "second": "Second",
         "shared": count("Shared genes"),

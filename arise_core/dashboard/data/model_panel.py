@@ -106,12 +106,12 @@ def model_controls(
         ):
             price = getattr(start, name)
             column.number_input(title, 0.0, value=price, format="%g", placeholder=usual, **remembered(name))
-        limit = {"value": start.cost_budget, "format": "%g", "placeholder": "No limit"}
+        limit: dict[str, Any] = {"value": start.cost_budget, "format": "%g", "placeholder": "No limit"}
         st.number_input("Budget in money", 0.0, **limit, **remembered("cost_budget"))
     with st.expander("Thinking, time and requests", expanded=opened):
         for column, (name, about) in zip(st.columns(2) + st.columns(2), _REQUESTS.items(), strict=True):
             title, least, most, step, meaning = about
-            look = {"step": step, "format": "%g" if isinstance(step, float) else "%d"}
+            look: dict[str, Any] = {"step": step, "format": "%g" if isinstance(step, float) else "%d"}
             value = max(getattr(start, name), least)
             column.number_input(title, least, most, value, help=meaning, **remembered(name), **look)
         if start.provider != "local":

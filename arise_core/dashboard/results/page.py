@@ -30,7 +30,7 @@ def render() -> None:
 
 def _sections(worker: Worker, run: Run) -> list[tuple[str, Callable[[Run], None]]]:
     called, has_rows = len(findings.calls(run)), len(findings.results(run))
-    offered = [
+    offered: list[tuple[str, Callable[[Run], None], int]] = [
         ("Explanation", partial(answer.render, worker), True),
         ("All pathways", table.render, has_rows),
         (answer.UNEXPLAINED, unexplained.render, True),
