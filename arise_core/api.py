@@ -83,18 +83,18 @@ def start(
     answering, info, oracle_settings = choose_oracle(oracle, model, base_url, api_key)
 
     # 2. The family is fixed before any query: the sets, cut to the background and to size (genesets/).
-    family, chosen = cut_family(genes, sets, settle_settings(chosen, info, bool(hypotheses)), info)
+    family, chosen = cut_family(genes, sets, settle_settings(chosen, info, sets, bool(hypotheses)), info)
 
     # 3. The list test compares each set with genes of its own kind, on each side of the list. One correction
     #    runs over the whole family. The error rate comes from this step alone (enrichment/list_test.py).
-    test = ListTest.of(make_sides(genes, chosen.gene_weights), gene_strata(genes) * chosen.matched)
+    test = ListTest.of(make_sides(genes, chosen.gene_weights), gene_strata(genes) * bool(chosen.matched))
     study = make_study(genes, sets, family, test, priors, chosen, info, oracle_settings)
 
     # 4. Some genes are set aside to suggest themes, and the rest will test them (loop/themes.py).
     #    Regulators are scored on the whole table, with no oracle (enrichment/regulators.py).
     study = replace(study, themes=request_themes(study, themes, experiment, answering))
     if regulators is not None:
-        found = find_regulators(genes, regulators, alpha=chosen.alpha, matched=chosen.matched)
+        found = find_regulators(genes, regulators, alpha=chosen.alpha, matched=bool(chosen.matched))
         study = replace(study, regulators=found)
 
     # 5. The few significant pathways that together explain the list are selected (enrichment/selection.py).

@@ -24,7 +24,11 @@ class _ListTest(_Group):
     # Without the list test there is no selection either: the oracle alone decides, as published.
     list_check: bool = True
     # Compare a pathway's genes with genes that change as often and are as well expressed.
-    matched: bool = True
+    # None means yes, except for `one_identity`: matching would discount a cell type's classic markers.
+    matched: bool | None = None
+    # The list marks one thing, such as a cluster's cell type. Its best fit then leads, and is never
+    # replaced by a pair. None means yes for the library of cell types alone.
+    one_identity: bool | None = None
     gene_weights: Literal["halvings", "fifths"] = "halvings"
     # The part of the co-expression seen in published signatures that is allowed for, when genes that failed
     # their own test were chosen.

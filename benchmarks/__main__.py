@@ -29,10 +29,14 @@ STATISTICAL = [
     "tokens",
     "policies",
     "ablation",
+    "specific",
 ]
 TIMED = [
     "synthetic_study",
     "speed",
+    "themes",
+    "regulators",
+    "clusters",
     "reader",
     "model_cost",
     "startup",

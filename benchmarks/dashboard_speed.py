@@ -22,7 +22,6 @@ from arise_core.results.run import Run
 from tests.browser.harness import Server, Visitor, open_browser
 
 FIRST_ROUND, STEPS, LAPS = 290, 15, 5
-TARGET_STEP_MS, TARGET_SWITCH_MS = 200, 1000
 # Each page, with something that only it shows.
 PAGES = {
     "Results": ".st-key-results-tab",
@@ -78,8 +77,6 @@ def measure(shared: Path) -> dict:
             raise RuntimeError(visitor.faults)
     return {
         "rounds": [FIRST_ROUND + 1, played],
-        "target_step_ms": TARGET_STEP_MS,
-        "target_switch_ms": TARGET_SWITCH_MS,
         "step": _summary(steps),
         "late_step": _summary(late_steps),
         "switch": {name: _summary(times) for name, times in switches.items()},

@@ -19,8 +19,8 @@ def _markdown(rows: Rows) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def _measures(*rows: tuple[str, object, str]) -> dict[str, Rows]:
-    return {"figures": [dict(zip(("Measure", "Figure", "Target"), row, strict=True)) for row in rows]}
+def _measures(*rows: tuple[str, object]) -> dict[str, Rows]:
+    return {"figures": [dict(zip(("Measure", "Figure"), row, strict=True)) for row in rows]}
 
 
 def _synthetic_study(figures: dict) -> dict[str, Rows]:
@@ -32,7 +32,7 @@ def _synthetic_study(figures: dict) -> dict[str, Rows]:
             }
             differences = {"Beyond the noise": "; ".join(found["beyond_noise"]) or "no difference"}
             rows.append({"Ranking": ranking, "80% recall": reading} | medians | differences)
-    return {"rounds": rows} | _measures(("The whole study", f"{figures['seconds']:.1f} s", "20 s"))
+    return {"rounds": rows} | _measures(("The whole study", f"{figures['seconds']:.1f} s"))
 
 
 def _reader(figures: dict) -> dict[str, Rows]:
@@ -41,69 +41,47 @@ def _reader(figures: dict) -> dict[str, Rows]:
         (
             "Real files read, asked about or refused as expected",
             "{real_files_right} of {real_files}".format(**figures),
-            "all",
         ),
         (
             "Benchmark tables that agree with pandas",
             "{benchmark_tables_right} of {benchmark_tables}".format(**figures),
-            "all",
         ),
-        ("60,000 rows read and mapped", f"{figures['seconds_by_rows']['60000']:.2f} s", "1.5 s"),
-        ("Ten times the rows", f"{figures['ten_times_the_rows']} times as long", "12 times"),
+        ("60,000 rows read and mapped", f"{figures['seconds_by_rows']['60000']:.2f} s"),
+        ("A benchmark table read and mapped, median", f"{figures['benchmark_table_seconds']:.3f} s"),
+        ("Ten times the rows", f"{figures['ten_times_the_rows']} times as long"),
         (
             "Refusing a small archive that unpacks past a limit, at worst",
             f"{seconds} s, {memory} MB",
-            "seconds",
         ),
-    )
-
-
-def _model_cost(figures: dict) -> dict[str, Rows]:
-    def typical(name: str) -> str:
-        return f"{figures[f'median_{name}']:,.0f} (at most {figures[f'most_{name}']:,.0f})"
-
-    return _measures(
-        ("Seconds, median", typical("seconds"), "90"),
-        ("Tokens, median", typical("tokens"), "100,000"),
-        ("Tokens, median of the tables with p-values", f"{figures['median_tokens_with_p']:,.0f}", ""),
-        ("Requests, median", typical("calls"), ""),
-        ("Rounds, median", typical("rounds"), ""),
-        (
-            "`arise run` gives up on a failing server",
-            f"{max(figures['seconds_to_give_up'].values())} s",
-            "30 s",
-        ),
-        ("Stop in mid-request", f"{figures['seconds_to_stop']:.2f} s", "1 s"),
     )
 
 
 def _startup(figures: dict) -> dict[str, Rows]:
     return _measures(
-        ("`arise --help`", f"{figures['help_seconds']} s", "0.5 s"),
-        ("From launch to the upload control", f"{figures['first_page_seconds']} s", "3 s"),
-        ("From launch to the whole first page", f"{figures['whole_page_seconds']} s", ""),
+        ("`arise --help`", f"{figures['help_seconds']} s"),
+        ("From launch to the upload control", f"{figures['first_page_seconds']} s"),
+        ("From launch to the whole first page", f"{figures['whole_page_seconds']} s"),
     )
 
 
 def _dashboard_speed(figures: dict) -> dict[str, Rows]:
-    actions = {"A step": (figures["step"], 300)}
-    actions |= {f"Switch to {page}": (times, 1000) for page, times in figures["switch"].items()}
+    actions = {"A step": figures["step"], "A step around round 300": figures["late_step"]}
+    actions |= {f"Switch to {page}": times for page, times in figures["switch"].items()}
     rows = [
         {
             "Action": name,
             "Median, ms": t["median_ms"],
             "Slowest": t["slowest_ms"],
             "First time": t["first_ms"],
-            "Target": target,
         }
-        for name, (t, target) in actions.items()
+        for name, t in actions.items()
     ]
     return {"figures": rows}
 
 
 def _lessons(figures: dict) -> dict[str, Rows]:
     slowest = f"{figures['slowest_change']['seconds']:.2f} s"
-    return _measures(("The slowest lesson's answer to a change, on the server", slowest, "1 s"))
+    return _measures(("The slowest lesson's answer to a change, on the server", slowest))
 
 
 def _classroom(figures: dict) -> dict[str, Rows]:
@@ -111,14 +89,13 @@ def _classroom(figures: dict) -> dict[str, Rows]:
         (
             "Visitors who finish an example and see its results",
             "{saw_results} of {visitors}".format(**figures),
-            "all",
         ),
-        ("Errors", len(figures["errors"]), "0"),
-        ("The server's peak memory", f"{figures['server_peak_mb']} MB", "2 GB"),
+        ("Errors", len(figures["errors"])),
+        ("The server's peak memory", f"{figures['server_peak_mb']} MB"),
     )
 
 
 _ROWS = {
     rows.__name__.lstrip("_"): rows
-    for rows in (_synthetic_study, _reader, _model_cost, _startup, _dashboard_speed, _lessons, _classroom)
+    for rows in (_synthetic_study, _reader, _startup, _dashboard_speed, _lessons, _classroom)
 }

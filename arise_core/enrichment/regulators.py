@@ -107,7 +107,7 @@ def find_regulators(
 
 def run_regulators(genes: GeneList, network: NetworkSource, settings: Settings) -> Regulators:
     """With the level and the matching of a run."""
-    return find_regulators(genes, network, alpha=settings.alpha, matched=settings.matched)
+    return find_regulators(genes, network, alpha=settings.alpha, matched=bool(settings.matched))
 
 
 def gene_scores(table: pd.DataFrame, *, use_fold_change: bool = True) -> Floats:

@@ -52,7 +52,12 @@ class Significant:
 
 
 def select(
-    test: ListTest, significant: Significant, level: float, refused: Collection[int] = ()
+    test: ListTest,
+    significant: Significant,
+    level: float,
+    refused: Collection[int] = (),
+    *,
+    put_back: bool = True,
 ) -> Selection:
     """The (k + 1)th pick of a side needs p ≤ (k + 1) * `level`, which is alpha over the number of tests."""
     allowed = ~np.isin(significant.pathways, list(refused))
@@ -64,7 +69,7 @@ def select(
     ]
     # A q-value is about one side. So a pathway may be picked on its weaker side only as well as on that one.
     while True:
-        chosen = [search.choose() for search in searches]
+        chosen = [search.choose(put_back) for search in searches]
         strays = [
             (search, row)
             for search, rows in zip(searches, chosen, strict=True)
@@ -80,7 +85,7 @@ def select(
         searches.append(
             _Search(test, pooled, significant, level, allowed & (significant.sides == pooled), given)
         )
-        chosen.append(searches[-1].choose())
+        chosen.append(searches[-1].choose(put_back))
 
     ids, taken = significant.pathways.tolist(), [row for rows in chosen for row in rows]
     picks: dict[int, Pick] = {}
@@ -116,14 +121,14 @@ class _Search:
         self._sets = significant.sets[self._rows]
         self._ranked: dict[frozenset[int], dict[int, float]] = {}
 
-    def choose(self) -> list[int]:
+    def choose(self, put_back: bool) -> list[int]:
         chosen: list[int] = []
         seen: set[frozenset[int]] = set()
         while frozenset(chosen) not in seen:
             seen.add(frozenset(chosen))
             while best := self._passing(chosen):
                 chosen.append(next(iter(best)))
-            for row in list(chosen):
+            for row in list(chosen) if put_back else ():
                 chosen.remove(row)
                 chosen += list(self._passing(chosen))[:1]
         return chosen

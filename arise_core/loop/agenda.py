@@ -117,7 +117,9 @@ class Agenda:
             return study.first_selections[self.part]
         significant = Significant(rows, tally.sets[rows], tally.side[rows], study.allowed_correlations[rows])
         level = study.level(self.part) / self._in_part.sum() / max(map(study.choices, rows), default=1)
-        selection = select(study.test(self.part), significant, level, refused)
+        selection = select(
+            study.test(self.part), significant, level, refused, put_back=not self._settings.one_identity
+        )
         return study.first_selections.setdefault(self.part, selection) if is_first else selection
 
     def _near_misses(self, at_once: list[int]) -> list[int]:

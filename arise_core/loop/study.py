@@ -15,6 +15,7 @@ from arise_core.enrichment.regulator_result import Regulators
 from arise_core.enrichment.selection import Selection
 from arise_core.enrichment.sides import Side
 from arise_core.errors import InputError
+from arise_core.genesets.cell_types import CELL_TYPES
 from arise_core.genesets.choosing_priors import PriorsSource, choose_priors
 from arise_core.genesets.coexpression import library_correlations
 from arise_core.genesets.family import Family, positions, size_limit_note
@@ -48,7 +49,7 @@ class LibraryInfo(Frozen):
 class Study:
     """Every array is by position in `family`: the library's pathways, then any themes that have joined.
 
-    `settings.extend_sets` and `settings.batch_size` are settled here, and never None.
+    Its settings are settled: none is left to the oracle or the library.
     """
 
     genes: GeneList
@@ -161,16 +162,25 @@ class Study:
         )
 
 
-def settle_settings(settings: Settings, oracle: OracleInfo, has_hypotheses: bool) -> Settings:
-    """With those that were left to the oracle filled in."""
+def settle_settings(
+    settings: Settings, oracle: OracleInfo, library: Library, has_hypotheses: bool
+) -> Settings:
+    """With those that were left to the oracle or the library filled in."""
     extend = oracle.extends_sets if settings.extend_sets is None else settings.extend_sets
     if has_hypotheses and not extend:
         raise InputError(
             f"The {oracle.name} oracle knows only the library's gene sets, so it cannot test a name with no "
             "genes. Choose a language model as the oracle, or give the genes in a GMT file."
         )
+    one_identity = library.key == CELL_TYPES if settings.one_identity is None else settings.one_identity
+    matched = not one_identity if settings.matched is None else settings.matched
     return settings.model_copy(
-        update={"extend_sets": extend, "batch_size": settings.batch_size or oracle.batch_size}
+        update={
+            "one_identity": one_identity,
+            "matched": matched,
+            "extend_sets": extend,
+            "batch_size": settings.batch_size or oracle.batch_size,
+        }
     )
 
 

@@ -33,13 +33,13 @@ def signed_ranking(study: Study) -> tuple[NDArray[np.intp], NDArray[np.float64]]
 def rank_scores(tally: Tally, settings: Settings) -> NDArray[np.float64]:
     """How high the genes of each of the library's pathways stand in the whole table.
 
-    NaN when only the list's genes are ranked, or the library is large.
+    NaN when only the list's genes are ranked, the library is large, or the list has one identity.
     Pathways whose genes move together in many unrelated studies are marked down.
     """
     study = tally.study
     table, library = study.genes.table, slice(study.library_size)
     scores = np.full(len(study.family), np.nan)
-    if is_fully_ranked(table) and study.library_size <= LARGEST_SCORED_FAMILY:
+    if is_fully_ranked(table) and study.library_size <= LARGEST_SCORED_FAMILY and not settings.one_identity:
         ranks = table["rank"].to_numpy(dtype=float)
         if len(study.sides) == 1 and study.sides[0].name != "all":
             ranks = np.where(table["direction"] == study.sides[0].name, ranks, np.inf)

@@ -95,3 +95,10 @@ def test_a_lookup_that_cannot_name_a_selected_pathway_does_not_refuse_it():
         min_set_size=100,
     )
     assert run.calls[["pathway", "cause", "times_named"]].to_numpy().tolist() == [["BIG", "list_alone", 0]]
+
+
+def test_a_list_with_one_identity_keeps_its_best_fit_first():
+    genes = worlds.gene_list([*range(30), *range(60, 90)], noise=50)
+    library = worlds.library(WHOLE=[*range(24), *range(60, 84), *range(1900, 1950)])
+    assert with_status(analyze(genes, library)) == {"S0", "S1"}
+    assert analyze(genes, library, one_identity=True).calls["pathway"].iloc[0] == "WHOLE"

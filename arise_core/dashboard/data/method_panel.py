@@ -91,13 +91,16 @@ def method_panel() -> MethodChoice:
         index = options.index(getattr(preset, name))
         values[name] = column.selectbox(title, options, index, words.__getitem__, **remembered(name))
 
-    values["matched"] = st.toggle(
+    is_matched = st.toggle(
         "Compare a pathway with genes of its own kind",
-        preset.matched,
+        preset.matched is not False,
         help="Some genes change in most experiments, and well-expressed ones reach significance more easily. "
-        "Turned off, a pathway is compared with all genes, as in other tools, and more are significant.",
+        "Turned off, a pathway is compared with all genes, as in other tools, and more are significant. "
+        "Cell types alone are always compared with all genes.",
         **remembered("matched"),
     )
+    # Left on, the library decides: cell types are named without it.
+    values["matched"] = None if is_matched else False
     st.markdown(
         "**Weights of the four confirmation atoms**", help="The Learn page explains each. 0 turns one off."
     )
