@@ -45,14 +45,14 @@ def measure(shared: Path) -> dict:
                 "Library": setup,
                 "Calls: median (most)": f"{found['calls'].median():g} ({found['calls'].max()})",
                 "Significant": f"{found['significant'].median():g}",
-                "Left open": found["open"].sum(),
+                "Left open": int(found["open"].sum()),
                 "Rounds": f"{found['rounds'].median():g}",
                 "Calls on the list test alone": f"{found['list_alone'].sum()} of {found['calls'].sum()}",
                 "List explained": f"{found['explained'].median():.0%}",
                 "Strongest 100 explained": f"{found['strongest'].median():.0%}",
                 "Target called": f"{targets.get('enriched', 0)} of {len(found)}",
-                "Target covered": targets.get("covered", 0),
-                "Target significant, too weak": targets.get("unconfirmed", 0),
+                "Target covered": int(targets.get("covered", 0)),
+                "Target significant, too weak": int(targets.get("unconfirmed", 0)),
             }
         )
     return {"real": rows}

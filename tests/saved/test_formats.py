@@ -1,4 +1,4 @@
-"""Files as format 1 wrote them, beside the results that they showed. Never write them again."""
+"""Files as each format wrote them, beside the results that they showed. Never write them again."""
 
 import shutil
 from pathlib import Path
@@ -15,16 +15,17 @@ from tests import worlds
 FILES = Path(__file__).with_name("format_1")
 RUN_ID = "0123456789abcdef"
 # Sentences may be reworded.
-WORDING = ["reason", "versus_classical"]
+WORDING = ["reason", "versus_classical", "note"]
+LISTS = ["genes", "genes_added", "alternatives"]
 
 
 def texts(column):
     return ["" if pd.isna(value) else value for value in column]
 
 
-def assert_shows(run, name):
-    expected = pd.read_csv(FILES / f"{name}.tsv", sep="\t").drop(columns=WORDING)
-    shown = run.results.assign(genes=run.results["genes"].map(" ".join))[expected.columns]
+def assert_shows(run, name, folder=FILES):
+    expected = pd.read_csv(folder / f"{name}.tsv", sep="\t").drop(columns=WORDING, errors="ignore")
+    shown = run.results.assign(**{name: run.results[name].map(" ".join) for name in LISTS})[expected.columns]
     for column in expected:
         if pd.api.types.is_numeric_dtype(shown[column]):
             assert shown[column].tolist() == pytest.approx(
@@ -83,3 +84,12 @@ def test_priors_keep_their_counts_and_serve_a_run():
     assert priors.gene_counts == {"S0": {"G0": 9, "G2500": 3}, "S1": {"G0": 5, "G2500": 3}}
     run = analyze(worlds.planted(), worlds.library(), priors=FILES / "priors.json")
     assert run.study.priors.title == "Three tables"
+
+
+def test_a_format_2_run_keeps_its_verdicts_themes_regulators_and_bill():
+    folder = FILES.with_name("format_2")
+    run = load_run(folder / "run.json.gz")
+    assert_shows(run, "run", folder)
+    assert run.study.themes.ids == ("A theme", "A failed theme")
+    assert {call.name for call in run.study.regulators.calls} == {"STAT1", "MYC"}
+    assert (run.usage.tokens, run.usage.unconfirmed_tokens) == (950, 20)
