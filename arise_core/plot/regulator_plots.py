@@ -21,9 +21,9 @@ _COLOURS = {
     "inhibited": DIRECTION_COLOURS["down"],
     "no direction": DIRECTION_COLOURS["mixed"],
     "not significant": STATUS_COLOURS["not_enriched"],
-    "too weak to call": STATUS_COLOURS["not_enriched"],
+    "adds little to the calls": STATUS_COLOURS["not_enriched"],
 }
-_UNCALLED = {"unconfirmed": "too weak to call", "not_enriched": "not significant"}
+_UNCALLED = {"unconfirmed": "adds little to the calls", "not_enriched": "not significant"}
 _FOLDED_EACH, _NEAREST = 3, 5
 _ROW_HEIGHT = 27
 # The heights in a row of targets at which genes are named, the first in the middle.

@@ -25,7 +25,7 @@ HEAT_MAP = (
 STATUSES = {
     "enriched": "Called",
     "covered": "Shares a call's targets",
-    "unconfirmed": "Too weak beside the calls",
+    "unconfirmed": "Adds little to the calls",
     "not_enriched": "Not significant",
 }
 COLUMNS = {
