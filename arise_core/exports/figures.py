@@ -17,7 +17,7 @@ from arise_core.plot.layout import TRANSPARENT, ink
 FORMATS = ("svg", "pdf", "png")
 _PNG_SCALE = 3
 _NO_EXTRA = (
-    "Saving a figure needs an optional part of ARISE. Install it: pip install 'arise-pathways[figures]'"
+    "Saving a figure needs an optional part of ARISE. In ARISE's folder, run: pip install '.[figures]'"
 )
 _NO_BROWSER = (
     "Saving a figure needs Chrome or Chromium, and none could be started. Install one, "
@@ -28,7 +28,7 @@ _NO_BROWSER = (
 def save_figure(
     figure: go.Figure, path: str | os.PathLike[str], *, width: int | None = None, height: int | None = None
 ) -> None:
-    """Write a figure as SVG, PDF or PNG. It needs `pip install 'arise-pathways[figures]'`, and Chrome.
+    """Write a figure as SVG, PDF or PNG. It needs the `figures` extra, and Chrome.
 
     Parameters
     ----------
