@@ -7,8 +7,9 @@ BIN := .venv/bin
 run: .venv/base
 	$(BIN)/arise $(ARGS)
 
+# In the order of their names, the slow browser tests come first and leave no core idle at the end.
 test: .venv/dev
-	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
+	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/dev
 	$(BIN)/ruff check .

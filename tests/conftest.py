@@ -1,10 +1,18 @@
 import os
+import sys
 
 import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def real_main_module(main=sys.modules["__main__"]):
+    """Streamlit leaves its script in this place, and a process started later would run that again."""
+    yield
+    sys.modules["__main__"] = main
 
 
 @pytest.fixture(autouse=True)

@@ -51,7 +51,7 @@ def run(host: str, port: int) -> None:
 def _load_for_a_class() -> None:
     """A class arrives all at once, and threads that import SciPy or pandas together can see half a module."""
     if is_shared():
-        for module in ("api", "storage.runs", "plot.volcano"):
+        for module in ("api", "storage.runs", "plot.volcano_plot"):
             import_module(f"arise_core.{module}")
 
 

@@ -16,8 +16,8 @@ GENES = protein_coding()[:6000]
 def manifest(tmp_path):
     for name, genes in {"a": GENES, "b": GENES[::-1]}.items():
         p = [(rank + 1) / 6001 for rank in range(6000)]
-        table = pd.DataFrame({"gene": genes, "log2FoldChange": 1.0, "pvalue": p})
-        table.loc[1::2, "log2FoldChange"] = -1.0
+        table = pd.DataFrame({"gene": genes, "log2FoldChange": 0.5, "pvalue": p})
+        table.loc[1::2, "log2FoldChange"] = -0.5
         table.to_csv(tmp_path / f"{name}.csv", index=False)
     path = tmp_path / "manifest.tsv"
     path.write_text("id\tfile\ttargets\nA\ta.csv\tX;Y\nB\tb.csv\tX\nC\ta.csv\tY\nD\ta.csv\t\n")
