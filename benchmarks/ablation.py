@@ -4,7 +4,6 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from scipy import stats
 
 from arise_core import analyze
 from arise_core.genesets.library import load_library
@@ -70,19 +69,6 @@ def _run(genes, variant: str, seed: int, **options):
     )
 
 
-def _separation(runs) -> float:
-    """The chance that a founded answer, with three or more of its genes in the query, outscores another."""
-    whole = {gene_set.id: set(gene_set.genes) for gene_set in load_library("hallmark").sets}
-    hits = [
-        (hit.confidence, len(whole[hit.pathway].intersection(played.genes)) >= 3)
-        for run in runs
-        for played in run.rounds
-        for hit in played.hits
-    ]
-    founded, unfounded = ([score for score, right in hits if right == kind] for kind in (True, False))
-    return stats.mannwhitneyu(founded, unfounded).statistic / (len(founded) * len(unfounded))
-
-
 def _row(case: tuple[str, Path]) -> dict:
     variant, shared = case
     recalls, runs = [], []
@@ -98,7 +84,6 @@ def _row(case: tuple[str, Path]) -> dict:
         "Variant": variant,
         "Planted recall": estimate(recalls),
         "Rounds": f"{np.median([len(run.rounds) for run in runs]):.0f}",
-        "Atoms' separation": f"{_separation(real_runs):.2f}",
         f"Real tables: calls by round {BUDGET}": estimate(early, 1, groups=[table.study for table in real]),
         "Random lists called": f"{false} of {RANDOM_LISTS}",
     }
