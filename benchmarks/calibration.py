@@ -3,8 +3,20 @@
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from arise_core import analyze, start
-from benchmarks.cases import FOUR, biased_list, called, random_list, with_favourites, with_hidden_genes
+from benchmarks.cases import (
+    FOUR,
+    Table,
+    biased_list,
+    called,
+    genes_of,
+    random_list,
+    tables,
+    with_favourites,
+    with_hidden_genes,
+)
 from benchmarks.summary import in_parallel, share
 
 BIASED_LISTS = 150
@@ -39,6 +51,19 @@ def _biased(case: tuple[float, int]) -> list[bool]:
     return [bool(run.selected) for run in runs]
 
 
+def _beside_a_real_side(case: tuple[Table, str, str | list[str]]) -> tuple[bool, bool]:
+    """One side of a real table is kept, and all other names are shuffled. Is anything found on the other?"""
+    table, kept, library = case
+    genes = genes_of(table)
+    names = np.array(genes.background, dtype=object)
+    others = ~(genes.table["chosen"] & (genes.table["direction"] == kept)).to_numpy(dtype=bool)
+    names[others] = np.random.default_rng(len(names)).permutation(names[others])
+    run = start(replace(genes, table=genes.table.assign(gene=names)), library).run
+    is_noise = run.tally.side == run.study.side_index.get("down" if kept == "up" else "up", -1)
+    selected = [run.study.family.index[pathway] for pathway in run.selected]
+    return bool(is_noise[selected].any()), bool((is_noise & run.tally.significant).any())
+
+
 def measure(shared: Path) -> dict:
     random, biased = [], []
     for setup, (library, oracle, lists, _) in enumerate(SETUPS):
@@ -49,4 +74,12 @@ def measure(shared: Path) -> dict:
         found = zip(*in_parallel(_biased, [(power, seed) for seed in range(BIASED_LISTS)]), strict=True)
         ways = ("With the table's expression", "With no expression column", "Matching off")
         biased.append({"A gene is listed": bias} | dict(zip(ways, map(share, found), strict=True)))
-    return {"random": random, "biased": biased}
+    one_side = []
+    for title, library in (("Hallmark", "hallmark"), ("The four pathway libraries", FOUR)):
+        cases = [
+            (table, kept, library) for table in tables(shared, "perturbation") for kept in ("up", "down")
+        ]
+        calls, passes = zip(*in_parallel(_beside_a_real_side, cases), strict=True)
+        found = {"A call on the random side": share(calls), "A q ≤ 0.05 there": share(passes)}
+        one_side.append({"Library": title, "Lists": len(cases)} | found)
+    return {"random": random, "biased": biased, "one_side": one_side}

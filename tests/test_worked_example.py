@@ -69,7 +69,7 @@ def test_what_keeps_a_figure_from_being_saved_is_named(tmp_path, monkeypatch):
     with pytest.raises(AriseError, match=r"must end in \.svg"):
         save_figure(go.Figure(), tmp_path / "figure.jpeg")
     monkeypatch.setattr(figures, "find_spec", lambda name: None)
-    with pytest.raises(AriseError, match=r"pip install 'arise-pathways\[figures\]'"):
+    with pytest.raises(AriseError, match=r"pip install '\.\[figures\]'"):
         save_figure(go.Figure(), tmp_path / "figure.svg")
     assert not list(tmp_path.iterdir())
 

@@ -163,11 +163,13 @@ class _Search:
         if aside not in self._ranked or not self.allowed[list(self._ranked[aside])].all():
             self._ranked[aside] = self._rank(aside)
         level = self._level * (len(aside) + 1)
-        # With nothing set aside, the list test has already been passed.
+        # The list test is enough for the strongest side's first pick, but for no other's: a strong cause and
+        # its many relatives loosen the correction so much that noise passes on the opposite side.
+        is_first = not aside and self.side in self._all.sides[:1]
         return {
             row: p
             for row, p in self._ranked[aside].items()
-            if p <= level or (not aside and self._all.sides[row] == self.side)
+            if p <= level or (is_first and self._all.sides[row] == self.side)
         }
 
     def _rank(self, aside: frozenset[int]) -> dict[int, float]:

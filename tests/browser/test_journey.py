@@ -50,7 +50,7 @@ def test_from_upload_to_explanation_and_download_while_another_tab_has_other_dat
     start(other)
     for tab, name, pathway in [(page, "mine.csv", "Hypoxia"), (other, "other.csv", "Myogenesis")]:
         tab.get_by_role("button", name="See the results").click()
-        expect(tab.get_by_role("link", name=pathway, exact=True).first).to_be_visible()
+        expect(tab.get_by_role("link", name=pathway).first).to_be_visible()
         expect(tab.get_by_text(name).first).to_be_visible()
     other.close()
 

@@ -59,6 +59,14 @@ def test_a_significant_pathway_that_is_too_weak_to_stand_alone_says_so():
     assert found.loc["S1", ["status", "cause"]].tolist() == ["unconfirmed", "too_weak"]
 
 
+def test_many_relatives_on_one_side_do_not_buy_a_call_on_the_other():
+    genes = worlds.gene_list(range(30), range(60, 66), noise=130)
+    library = worlds.library(**{f"COPY{n}": range(n, 60) for n in range(1, 21)})
+    found = rows(analyze(genes, library))
+    assert 0.05 / len(found) < found.loc["S1", "p_list"] < found.loc["S1", "q_list"] < 0.05
+    assert found.loc["S1", ["side", "status", "cause"]].tolist() == ["down", "unconfirmed", "too_weak"]
+
+
 @pytest.mark.parametrize(
     ("up", "down", "direction", "side"),
     [
