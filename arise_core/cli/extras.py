@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from arise_core.cli.outputs import require_writable, write_outputs
+from arise_core.cli.outputs import require_writable
+from arise_core.cli.run_folder import FIGURES, REGULATORS, WORKBOOK
 from arise_core.cli.terminal import tell
 
 if TYPE_CHECKING:
     from arise_core.results.run import Run
 
-_REGULATORS, _WORKBOOK, _FIGURES = "regulators.tsv", "results.xlsx", "figures"
 _RUN_FIGURES = ("explanation", "dot", "gene_map", "volcano")
 
 regulators_option = click.option(
@@ -24,12 +24,12 @@ regulators_option = click.option(
     help="Name the regulators too, from a table of source, target and weight, or from 'collectri', "
     "which is fetched once.",
 )
-_workbook_option = click.option("--workbook", is_flag=True, help=f"Write {_WORKBOOK} too.")
+_workbook_option = click.option("--workbook", is_flag=True, help=f"Write {WORKBOOK} too.")
 _figures_option = click.option(
     "--figures",
     multiple=True,
     type=click.Choice(["svg", "pdf", "png"], case_sensitive=False),
-    help=f"Write the figures to {_FIGURES}/ in this format. Repeat for more.",
+    help=f"Write the figures to {FIGURES}/ in this format. Repeat for more.",
 )
 
 
@@ -41,13 +41,13 @@ class Extras:
 
     def check(self, out: Path, inputs: list[Any]) -> None:
         """Found out before the work, like the other outputs."""
-        names = [_REGULATORS] * bool(self.network) + [_WORKBOOK] * self.workbook
+        names = [REGULATORS] * bool(self.network) + [WORKBOOK] * self.workbook
         require_writable(out, names, [*inputs, self.network])
         if self.figures:
             from arise_core.exports.figures import require_kaleido
 
             require_kaleido()
-            require_writable(out / _FIGURES, [], [])
+            require_writable(out / FIGURES, [], [])
 
     def added_to(self, run: "Run") -> "Run":
         """A resumed run may have been started without regulators."""
@@ -61,25 +61,19 @@ class Extras:
         """Those that are written with the run's own."""
         from arise_core.exports.regulators import regulators_tsv
 
-        files = {_REGULATORS: regulators_tsv(run)} if run.study.regulators else {}
+        files = {REGULATORS: regulators_tsv(run)} if run.study.regulators else {}
         if self.workbook:
             from arise_core.exports.workbook import results_xlsx
 
-            files[_WORKBOOK] = results_xlsx(run)
-        return files
+            files[WORKBOOK] = results_xlsx(run)
+        return files | (self._figure_files(run) if self.figures else {})
 
-    def finish(self, run: "Run", out: Path) -> None:
-        """The figures come after the run's own files, which a missing browser must not cost."""
+    def print_summary(self, run: "Run") -> None:
         from arise_core.text.regulators import headline
 
         if found := run.study.regulators:
             click.echo("".join(filter(str.isprintable, " ".join([headline(found), *found.warnings]))))
             tell(*(f"Note: {note}" for note in found.network_notes))
-        if self.figures:
-            write_outputs(out / _FIGURES, self._figure_files(run))
-        for name, is_new in {_REGULATORS: found, _WORKBOOK: self.workbook, _FIGURES: self.figures}.items():
-            if not is_new and (out / name).exists():
-                tell(f"Note: {click.format_filename(out / name)} is older than this run.")
 
     def _figure_files(self, run: "Run") -> dict[str, bytes]:
         from arise_core import plot
@@ -91,7 +85,11 @@ class Extras:
             for number, call in enumerate(found.calls, start=1):
                 figures[f"regulator_targets_{number}"] = plot.regulator_targets(run, call.name)
         return draw(
-            {f"{name}.{ending}": figure for ending in self.figures for name, figure in figures.items()}
+            {
+                f"{FIGURES}/{name}.{ending}": figure
+                for ending in self.figures
+                for name, figure in figures.items()
+            }
         )
 
 

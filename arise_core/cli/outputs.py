@@ -31,12 +31,14 @@ def require_writable(out: Path, names: Iterable[str], inputs: Iterable[str | Pat
 
 def write_outputs(out: Path, contents: Mapping[str, bytes]) -> None:
     from arise_core.documents import remove_drafts, write_files
+    from arise_core.text.findings import listed
 
     write_files({out / name: data for name, data in contents.items()})
     for name in contents:
         remove_drafts(out / name)
-    *others, last = contents
-    click.echo(f"Wrote {', '.join(others)} and {last} to {click.format_filename(out)}")
+    # A folder of figures is named once.
+    names = list(dict.fromkeys("".join(name.partition("/")[:2]) for name in contents))
+    click.echo(f"Wrote {listed(names)} to {click.format_filename(out)}")
 
 
 def _same_file(first: Path, second: Path) -> bool:

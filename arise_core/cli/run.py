@@ -125,7 +125,7 @@ def _play_and_write(loop: "Loop", model: "LanguageOracle | None", out: Path, ext
             tell(f"Saved {len(loop.run.rounds)} rounds, unfinished. To go on, add --resume to the command.")
             raise
         run = extras.added_to(loop.run)
-        run_folder.write_run(run, out, extras.files(run))
+        run_folder.write_run(run, out, extras.files)
     print_summary(run)
     if model:
         bill = model.bill
@@ -134,4 +134,4 @@ def _play_and_write(loop: "Loop", model: "LanguageOracle | None", out: Path, ext
         )
     if run.rounds and all(played.failed for played in run.rounds):
         raise OracleError(f"No round got a usable answer: {run.rounds[-1].answer.failure}.")
-    extras.finish(run, out)
+    extras.print_summary(run)

@@ -1,12 +1,13 @@
 """The files of one run in its output folder."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from arise_core.cli.outputs import write_outputs
 from arise_core.cli.terminal import tell
-from arise_core.errors import InputError
+from arise_core.errors import AriseError, InputError
 
 if TYPE_CHECKING:
     from arise_core.results.run import Run
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 _RESULTS, _RECORD, _REPORT = "results.tsv", "run.json", "report.html"
 # Takes the place of the record while a run plays beside earlier outputs, which must go on agreeing.
 _IN_PROGRESS = "run.in-progress.json"
-THEMES = "themes.gmt"
+THEMES, REGULATORS, WORKBOOK, FIGURES = "themes.gmt", "regulators.tsv", "results.xlsx", "figures"
 NAMES = (_RESULTS, _RECORD, _REPORT, _IN_PROGRESS)
 
 
@@ -35,25 +36,41 @@ def save_progress(run: "Run", out: Path) -> None:
     save_run(run, out / (_IN_PROGRESS if is_taken else _RECORD))
 
 
-def write_run(run: "Run", out: Path, more: dict[str, bytes] | None = None) -> None:
-    """`more` are other files of this run, which are written with its own or not at all."""
-    from arise_core.documents import remove_drafts
+def write_run(run: "Run", out: Path, more: Callable[["Run"], dict[str, bytes]] | None = None) -> None:
+    """`more` makes other files of this run, which are written with its own or not at all."""
     from arise_core.exports.report import report_html
     from arise_core.exports.tables import results_tsv
     from arise_core.exports.themes import themes_gmt
-    from arise_core.storage.runs import dump_run
+    from arise_core.storage.runs import dump_run, save_run
 
-    gmt = themes_gmt(run)
+    is_saved = False
+    if run.study.oracle.is_language_model:
+        # What was paid for must outlast a failure, or a kill while the old record makes way for the new.
+        with suppress(InputError):
+            save_run(run, out / _IN_PROGRESS)
+            is_saved = True
     try:
         files = {_RESULTS: results_tsv(run), _RECORD: dump_run(run), _REPORT: report_html(run).encode()}
-        write_outputs(out, files | ({THEMES: gmt} if gmt else {}) | (more or {}))
-    except InputError:
-        if run.study.oracle.is_language_model:
-            with suppress(InputError):
-                save_progress(run, out)
-                tell("The rounds are saved. Once there is room, add --resume to the command.")
+        files |= {THEMES: gmt} if (gmt := themes_gmt(run)) else {}
+        files |= more(run) if more else {}
+        write_outputs(out, files)
+    except AriseError:
+        if is_saved:
+            tell("The rounds are saved. Put right what follows, then add --resume to the command.")
         raise
-    if not gmt and (out / THEMES).exists():
-        tell(f"Note: {out / THEMES} is older than this run.")
     (out / _IN_PROGRESS).unlink(missing_ok=True)
-    remove_drafts(out / _IN_PROGRESS)
+    _tidy(out, {out / name for name in files})
+
+
+def _tidy(out: Path, written: set[Path]) -> None:
+    """Remove what a kill left half written, and name the outputs of another run that still stand."""
+    from arise_core.documents import remove_drafts
+
+    others = [out / name for name in (_IN_PROGRESS, THEMES, REGULATORS, WORKBOOK)]
+    for path in others:
+        remove_drafts(path)
+    figures = sorted((out / FIGURES).glob("*"))
+    others += figures if written.intersection(figures) else [out / FIGURES] * bool(figures)
+    tell(
+        *(f"Note: {path} is older than this run." for path in others if path not in written and path.exists())
+    )

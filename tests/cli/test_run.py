@@ -8,7 +8,10 @@ import pytest
 from click.testing import CliRunner
 
 from arise_core import load_run
-from arise_core.cli import main, playing
+from arise_core.cli import main, playing, run_folder
+from arise_core.cli.extras import Extras
+from arise_core.errors import AriseError
+from arise_core.exports import figures
 from arise_core.genes.identifiers import protein_coding
 from arise_core.genesets.library import load_library
 from arise_core.inputs.examples import EXAMPLES
@@ -166,6 +169,41 @@ def test_a_failed_write_leaves_the_earlier_outputs_as_they_were(folder, monkeypa
     done = arise("--seed", "1", "--rounds", "1")
     assert done.exit_code == 1 and "No space left" in done.stderr
     assert contents(folder / "out") == earlier
+
+
+def test_figures_are_written_with_the_other_outputs_or_nothing_is(folder, monkeypatch):
+    def no_browser(self, run):
+        raise AriseError("No browser could be started.")
+
+    monkeypatch.setattr(figures, "find_spec", lambda name: True)
+    monkeypatch.setattr(
+        Extras, "_figure_files", lambda self, run: {"figures/dot.svg": b"", "figures/a.svg": b""}
+    )
+    assert "report.html and figures/ to out" in arise("--figures", "svg").stdout
+    earlier = (folder / "out/run.json").read_bytes()
+    monkeypatch.setattr(Extras, "_figure_files", no_browser)
+    assert arise("--figures", "svg", "--seed", "1").exit_code == 1
+    assert (folder / "out/run.json").read_bytes() == earlier
+    monkeypatch.setattr(Extras, "_figure_files", lambda self, run: {"figures/dot.svg": b""})
+    assert "a.svg is older than this run" in arise("--figures", "svg").stderr
+
+
+def test_a_paid_run_outlasts_a_kill_in_the_final_write(server, folder, monkeypatch):
+    def killed_halfway(out, files):
+        (out / "run.json").unlink()
+        (out / "results.xlsx.0123abcd.partial").touch()
+        raise SystemExit(9)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(run_folder, "write_outputs", killed_halfway)
+        assert arise(*model_flags(server), "--library", "none", "--hypothesis", "Hypoxia").exit_code == 9
+    paid = len(server.requests)
+    assert arise("--resume", file=None).exit_code == 0 and len(server.requests) == paid
+    assert called() == {"Hypoxia"} and sorted(contents(folder / "out")) == [
+        "report.html",
+        "results.tsv",
+        "run.json",
+    ]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")

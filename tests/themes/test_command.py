@@ -31,7 +31,8 @@ def folder(tmp_path, monkeypatch):
 def test_the_exchange_through_files_ends_in_a_tested_theme(folder):
     assert "no run in out" in arise("themes", "out", status=1)
     arise("run", "genes.txt", "--out", "out")
-    assert "new chat" in arise("themes", "out", "--experiment", "Zebra liver")
+    said = arise("themes", "out", "--experiment", "Zebra liver")
+    assert "Wrote themes-prompt-1.txt to out" in said and "new chat" in said
     asked = json.loads((folder / "out/themes-prompt-1.txt").read_text().splitlines()[-1])
     first, second = chat_replies({"up": asked["shown"]["all"].split()}, SETS)
     (folder / "first.txt").write_text(first, encoding="utf-16")
