@@ -38,6 +38,12 @@ DISGUISES = {
     "Windows line ends and hard spaces": lambda text: text.replace("\n", "\r\n").replace("  ", "\xa0\xa0"),
     "a bare array": lambda text: text[text.index("[") : text.rindex("]") + 1],
     "a key that was not asked for": lambda text: curly(text.replace('"genes"', '"sure": "yes", "genes"')),
+    "quoted in an e-mail": lambda text: "> " + text.replace("\n", "\n> "),
+    "marks of no width": lambda text: text.replace(": ", ":\u200b "),
+    "double spaced": lambda text: curly(json.dumps(json.loads(text), indent=1)).replace("\n", "\n\n"),
+    "comments": lambda text: text.replace('", ', '", // the best known\n').replace('",\n', '", // so\n'),
+    "typeset dashes": lambda text: text.replace("HLA-", "HLA\u2013"),
+    "after prose with a key in it": lambda text: f"Theme: it looks like a steroid.\n\n{text}",
     "other keys": lambda text: text.replace('"name"', '"Theme"').replace('"explanation"', '"reasoning"'),
 }
 
@@ -77,8 +83,34 @@ def test_markdown_in_place_of_json_is_read():
 
 
 @pytest.mark.parametrize(
+    ("head", "row"),
+    [
+        ("| Theme | Side | Why | Genes |\n|---|---|---|---|\n", "| **{}** | {} | {} | {} |\n"),
+        ("Theme\tSide\tWhy\tGenes\n", "{}\t{}\t{}\t{}\n"),
+        ("# Themes\n\n", "## 1. {}\n**Side:** {}\n**Why:** {}\n**Genes:** {}\n\n"),
+        ("", "**{}**\n- Side: {}\n- Why: {}\n- Genes: {}\n\n"),
+    ],
+)
+def test_a_table_or_headings_in_place_of_json_are_read(head, row):
+    first = head + "".join(row.format(*theme[:3], ", ".join(theme[3])) for theme in EXPECTED)
+    assert summary(pasted.read_exchange(REQUEST, first, SECOND)) == EXPECTED
+
+
+def test_brackets_in_a_sentence_do_not_end_it():
+    first = curly(FIRST.replace("They fell.", "They fell [1], all."))
+    assert pasted.read_proposal(REQUEST, first).themes[1].reasoning == "They fell [1], all."
+
+
+@pytest.mark.parametrize(
     "second",
     [
+        SECOND.replace("NF-kB", "NF-κB"),
+        json.dumps(
+            [{"name": name, "genes": [{"symbol": g} for g in genes]} for name, genes in GENES.items()]
+        ),
+        "".join(
+            f"{name}\n" + "".join(f"- {g}: a known target\n" for g in genes) for name, genes in GENES.items()
+        ),
         json.dumps(GENES),
         "\n".join(f"{name.upper()}: {' '.join(genes)}" for name, genes in GENES.items()),
         "\n".join(
@@ -133,8 +165,9 @@ def test_ids_as_written_are_asked_for_in_the_species_own_symbols(disguise):
     assert '"Arabidopsis AGI codes"' in prompt and "HGNC" not in prompt + proposal_for_chat(request)
 
 
-def test_only_an_empty_array_means_no_theme():
-    proposal = pasted.read_exchange(REQUEST, curly('I see nothing. {"themes": [ ]}'))
+@pytest.mark.parametrize("reply", [curly('I see nothing. {"themes": [ ]}'), "Nothing.\n```json\n[]\n```"])
+def test_only_an_empty_array_means_no_theme(reply):
+    proposal = pasted.read_exchange(REQUEST, reply)
     assert not proposal.themes and not proposal.faults
 
 

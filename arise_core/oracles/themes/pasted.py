@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 
 from arise_core.errors import InputError
+from arise_core.oracles.language.matching import match_pathway
 from arise_core.oracles.proposals import Exchange, Proposal, ProposedTheme, ThemeRequest
+from arise_core.oracles.protocol import Pathway
 from arise_core.oracles.themes.loose_json import find_entries
 from arise_core.oracles.themes.prompts import (
     LONGEST_NAME,
@@ -23,6 +25,8 @@ _CUT_SHORT = "The {} reply was cut short, and was read as far as it goes."
 _NOT_LISTED = "the second reply lists none under its name"
 _SYMBOL = re.compile(r"[A-Z\d]\w*[A-Z\d]|\w*\d\w*")
 _SHORTEST_LIST = 3
+# A line that gives one gene, and then words about it.
+_REMARK = re.compile(r"^[-*•\d. ]{1,9}([A-Z][\w-]*[A-Z\d])\**(?::| [-–—]| \() ?[A-Z]?[a-z].*", re.MULTILINE)
 
 
 def read_proposal(request: ThemeRequest, reply: str) -> Suggested:
@@ -137,12 +141,12 @@ def _defined(theme: ProposedTheme, genes: tuple[str, ...] | None) -> ProposedThe
 
 def _definitions(text: str, names: Sequence[str]) -> tuple[dict[str, tuple[str, ...]], list[str]]:
     """Each name's genes, and what could not be read."""
-    found, by_letters = find_entries(text), {_letters(name): name for name in names}
+    found, choices = find_entries(text), tuple(Pathway(name, name) for name in names)
     listed: dict[str, tuple[str, ...]] = {}
     others = []
     for entry in found.entries:
         written = one_line(entry.get("name"), LONGEST_NAME)
-        if (name := by_letters.get(_letters(written))) and "genes" in entry:
+        if (name := match_pathway(written, choices)) and "genes" in entry:
             # A reply that was cut short may be followed by its continuation.
             listed[name] = read_genes([*listed.get(name, ()), *read_genes(entry["genes"])])
         elif written and not name:
@@ -161,10 +165,6 @@ def _definitions(text: str, names: Sequence[str]) -> tuple[dict[str, tuple[str, 
     return listed, faults
 
 
-def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, name.casefold()))
-
-
 def _under_headings(text: str, names: Sequence[str]) -> dict[str, tuple[str, ...]]:
     """For a reply of names, each followed by lines that are mostly gene symbols."""
     longest_first = sorted(names, key=len, reverse=True)
@@ -172,7 +172,7 @@ def _under_headings(text: str, names: Sequence[str]) -> dict[str, tuple[str, ...
     headings = list(re.finditer("|".join(rf"\b({pattern})\b" for pattern in patterns), text, re.IGNORECASE))
     listed: dict[str, tuple[str, ...]] = {}
     for heading, end in zip(headings, [*(later.start() for later in headings[1:]), len(text)], strict=False):
-        lines = [_unnumbered(line) for line in text[heading.end() : end].splitlines()]
+        lines = [_unnumbered(line) for line in _REMARK.sub(r"\1", text[heading.end() : end]).splitlines()]
         genes = [
             gene for line in lines if 2 * len(list(filter(_SYMBOL.search, line))) > len(line) for gene in line
         ]

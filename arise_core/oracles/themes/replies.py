@@ -9,7 +9,8 @@ from arise_core.oracles.proposals import ProposedTheme, ThemeRequest
 from arise_core.oracles.themes.prompts import LONGEST_EXPLANATION, LONGEST_NAME, THEME_GENES
 
 _LONGEST_GENE = 50
-_GENE = re.compile(r"""[^,;\s"'“”‘’„«»`*\[\]{}|]+""")
+_GENE = re.compile(r"""[^,;\s"'“”‘’„«»`*\[\]{}|\\]+""")
+_DASHES = str.maketrans("\u2010\u2011\u2013\u2212", "----")
 
 
 class Suggested(NamedTuple):
@@ -45,9 +46,11 @@ def read_themes(
 def read_genes(written: object) -> tuple[str, ...]:
     """From an array, or from one string with spaces or commas. Each gene counts once."""
     genes: dict[str, str] = {}
-    for text in written if isinstance(written, list) else [written]:
+    for item in written if isinstance(written, list) else [written]:
+        text = item.get("symbol", item.get("gene")) if isinstance(item, dict) else item
         for found in _GENE.findall(text) if isinstance(text, str) else ():
-            gene = found.rstrip(".").replace("\u2011", "-")
+            # Brackets around a whole word hold an alias. Inside one they are part of it: l(2)gl.
+            gene = re.sub(r"^\((.+)\)$", r"\1", found.rstrip(".").translate(_DASHES))
             if len(gene) <= _LONGEST_GENE and gene.isprintable() and any(map(str.isalnum, gene)):
                 genes.setdefault(gene.casefold(), gene)
     return tuple(genes.values())[:THEME_GENES]
