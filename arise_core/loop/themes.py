@@ -10,6 +10,7 @@ from arise_core.enrichment.list_test import BestSides, coexpression_allowance
 from arise_core.enrichment.split import split
 from arise_core.errors import InputError
 from arise_core.genes.identifiers import current_symbols
+from arise_core.genesets.cell_types import CELL_TYPES
 from arise_core.genesets.coexpression import TYPICAL_CORRELATION, learn_correlations
 from arise_core.genesets.family import positions, stack_rows
 from arise_core.genesets.library import GeneSet
@@ -37,6 +38,9 @@ def request_themes(
             f"The {study.oracle.name} oracle cannot propose themes. Choose a language model as the oracle, "
             "or get themes from a chat assistant or of your own, and give their genes."
         )
+    if isinstance(source, Mapping) and study.library.key == CELL_TYPES:
+        # That library cuts the list, whose split is then no longer the one that `shown_genes` gave.
+        raise InputError("Themes of your own cannot be tested beside cell types alone. Use library=None.")
     request = theme_request(study.genes, study.settings.seed, experiment)
     return Themes(request=request, proposal=None if source is True else _proposal(source))
 

@@ -10,6 +10,7 @@ from scipy.stats import hypergeom
 from arise_core import analyze, shown_genes, start
 from arise_core.api import resume, with_themes
 from arise_core.errors import InputError
+from arise_core.genes.identifiers import protein_coding
 from arise_core.results.themes import themes_of
 from arise_core.storage.runs import dump_run, parse_run
 from arise_core.storage.store import RunStore
@@ -131,3 +132,8 @@ def test_an_exploratory_run_allows_for_coexpression_in_themes_too(genes):
 def test_what_is_no_source_of_themes_is_refused(genes, themes):
     with pytest.raises(InputError, match="theme"):
         start(genes, worlds.library(), themes=themes)
+
+
+def test_own_themes_are_refused_where_the_library_would_change_the_split():
+    with pytest.raises(InputError, match="library=None"):
+        start(list(protein_coding()[:60]), "celltypes", themes=HIDDEN)
