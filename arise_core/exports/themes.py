@@ -56,12 +56,18 @@ def steps_html(run: Run) -> Markup:
     return _render("theme_steps.html", run)
 
 
-def _render(name: str, run: Run) -> Markup:
+def cards_html(run: Run) -> Markup:
+    """For Results. Each name has its theme's id as a `data-link`."""
+    return _render("theme_cards.html", run, links=True)
+
+
+def _render(name: str, run: Run, *, links: bool = False) -> Markup:
     study = run.study
     context = {
         "themes": themes_of(run.tally),
         "proposal": words.proposal_of(study),
         "colours": STATUS_COLOURS,
+        "links": links,
     }
     return Markup(templates().get_template(name).render(run=run, study=study, words=words, **context))
 

@@ -10,6 +10,7 @@ from arise_core.results.run import Run
 from arise_core.results.themes import Theme, themes_of
 from arise_core.stats.p_text import equals_p
 from arise_core.text.labels import direction_label
+from arise_core.text.shares import expected_count
 
 ABOUT = (
     "A theme is a gene set that no library has to list. A language model sees a random part of your list and "
@@ -43,6 +44,12 @@ _OUTCOMES = {
     "open": "Undecided",
     "not_enriched": "Failed",
     "untested": "Not tested",
+}
+_ASIDES = {
+    "covered": "of them within another",
+    "open": "undecided",
+    "unconfirmed": "significant but not confirmed",
+    "untested": "not tested",
 }
 _CLOSEST_STATUSES = {
     "enriched": "is called too",
@@ -97,14 +104,13 @@ def headline(run: Run) -> str:
         )
         return "No themes were given." if proposal.source == "given" else seen
     statuses = run.tally.status[run.study.pathways("themes")].tolist()
-    count, whose = len(statuses), {"given": "your"}.get(proposal.source, f"{author(run.study)}’s")
-    if statuses.count("untested") == count:
-        return f"Nothing could be tested: too few genes were listed for {whose} {counted(count, 'theme')}."
+    total, whose = len(statuses), {"given": "your"}.get(proposal.source, f"{author(run.study)}’s")
+    if statuses.count("untested") == total:
+        return f"Nothing could be tested: too few genes were listed for {whose} {counted(total, 'theme')}."
     held = statuses.count("enriched") + statuses.count("covered")
-    rest = {"open": "undecided", "unconfirmed": "significant but not confirmed", "untested": "not tested"}
-    others = "; ".join(f"{statuses.count(key)} {words}" for key, words in rest.items() if key in statuses)
-    text = f"{held or 'None'} of {whose} {counted(count, 'theme')} held on the unseen genes"
-    if count == 1:
+    others = "; ".join(f"{statuses.count(key)} {words}" for key, words in _ASIDES.items() if key in statuses)
+    text = f"{held or 'None'} of {whose} {counted(total, 'theme')} held on the unseen genes"
+    if total == 1:
         verb = "held" if held else "is significant" if others else "did not hold"
         text = f"{whose.capitalize()} one theme {verb} on the unseen genes"
     return text + (f" ({others})." if others else ".")
@@ -124,14 +130,18 @@ def evidence(study: Study, theme: Theme) -> str:
         return f"No genes were listed for it: {theme.proposed.failure}."
     if theme.status == "untested":
         return (
-            f"Of the {counted(len(theme.proposed.genes), 'gene')} listed for it, {len(theme.unseen)} were "
-            f"measured and unseen. The test needs {study.settings.min_set_size}."
+            f"The test needs {study.settings.min_set_size} genes that were measured and not shown. It has "
+            f"{len(theme.unseen)}, of {len(theme.proposed.genes)} listed."
         )
+    return f"{count(theme)} ({q_value(study, theme)})."
+
+
+def count(theme: Theme) -> str:
     where = f"among your {theme.side} genes" if theme.side in ("up", "down") else "in your list"
     return (
         f"{len(theme.found)} of its {len(theme.unseen)} unseen genes "
         f"{'is' if len(theme.found) == 1 else 'are'} {where}, where chance gives "
-        f"{theme.expected:.{2 if theme.expected < 10 else 3}g} ({q_value(study, theme)})."
+        f"{expected_count(theme.expected)}"
     )
 
 

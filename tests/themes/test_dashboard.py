@@ -69,8 +69,9 @@ def test_a_run_that_explains_little_offers_the_exchange_and_takes_its_replies():
     assert "cut short" in said(app)
     button(app, "Test these themes").click()
     opened()
-    text = said(app)
-    assert "1 of the chat assistant’s 2 themes held" in text and "Failed] **Noise**" in text
+    [cards] = [part.proto.json for part in app.get("bidi_component") if "They fit." in part.proto.json]
+    assert "1 of the chat assistant’s 2 themes held" in said(app)
+    assert cards.index("Hidden response") < cards.index("Noise") < cards.index("Failed")
     assert worlds.with_status(Workspace().store.open(run_id)[0]) == set(HIDDEN)
 
 

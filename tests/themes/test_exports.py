@@ -4,7 +4,7 @@ import pytest
 
 from arise_core import analyze, shown_genes
 from arise_core.api import resume, with_themes
-from arise_core.exports.themes import steps_html, theme_sheets, themes_gmt, themes_html
+from arise_core.exports.themes import cards_html, steps_html, theme_sheets, themes_gmt, themes_html
 from arise_core.genesets.library import load_library
 from arise_core.loop.themes import theme_request
 from arise_core.oracles.themes import pasted
@@ -33,9 +33,9 @@ def test_the_report_leads_with_what_held_lists_what_failed_and_keeps_words_as_te
     page = themes_html(run)
     found = len(set(GENES[1900:1950]) - set(shown_genes(genes)["up"]))
     assert "1 of the chat assistant’s 2 themes held" in page and f"{found} of its" in page
-    assert page.index("&lt;script&gt;alert(1)") < page.index("<b>Failed:</b> Noise")
+    assert page.index("&lt;script&gt;alert(1)") < page.index("<b>Noise</b>") < page.index("Failed")
     assert "In the chat assistant’s words: “They fit.”" in page and "by hand" in page
-    assert "<script" not in page + steps_html(run)
+    assert "<script" not in page + steps_html(run) + cards_html(run)
 
 
 def test_the_methods_say_how_the_themes_came_and_give_both_cautions(run):

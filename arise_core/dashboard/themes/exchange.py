@@ -85,8 +85,8 @@ def _finish(
     if not second.strip():
         return
     read = pasted.read_exchange(request, first, second)
-    counts = "; ".join(f"{theme.name}: {len(theme.genes)}" for theme in read.themes if theme.genes)
-    st.success(plain(f"Read their genes. {counts}."), icon=":material/check:")
+    counts = "; ".join(f"{len(theme.genes)} for {theme.name}" for theme in read.themes if theme.genes)
+    st.success(plain(f"Read their genes: {counts}."), icon=":material/check:")
     _warn(read.faults[len(suggested.faults) :])
     with st.container(horizontal=True, vertical_alignment="bottom"):
         assistant = st.text_input(
@@ -103,8 +103,10 @@ def _finish(
 def _step(number: int, title: str, prompt: str, key: str) -> str:
     copy, paste = st.columns(2)
     with copy.container(gap="xsmall"):
-        st.markdown(f"**{number}. {title}** :small[:gray[with the button at its top right]]")
-        st.code(prompt, language=None, wrap_lines=True, height=_BOX_HEIGHT)
+        st.markdown(f"**{number}. {title}**")
+        # The page's style for this key keeps the copy button in view, as a touch screen needs.
+        box = st.container(key=f"copyable-prompt-{number}")
+        box.code(prompt, language=None, wrap_lines=True, height=_BOX_HEIGHT)
     with paste.container(gap="xsmall"):
         st.markdown(f"**{number + 1}. Paste its whole reply**")
         reply = st.text_area(
