@@ -19,11 +19,6 @@ def run_or_offer() -> Worker | None:
     return worker
 
 
-def require_run() -> Worker:
-    """Not for a page that polls: a stopped script keeps its fragments, and a late poll blanks the tab."""
-    return run_or_offer() or st.stop()
-
-
 def _way_back(worker: Worker) -> None:
     comparisons = session.workspace().comparisons
     if comparison_id := comparisons.holding(worker.id):

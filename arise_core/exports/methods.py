@@ -9,18 +9,17 @@ from arise_core.loop.study import Study
 from arise_core.oracles.language.config import PROVIDERS, ModelConfig, describe_bill
 from arise_core.results.run import Run
 from arise_core.text import regulators, themes
-from arise_core.text.findings import has_directions, listed
+from arise_core.text.findings import calls, has_directions, listed
 from arise_core.text.guide import ordering
 
 _PAPER = "Every Answer Counts: Efficient Entity-Centric QA by Bayesian-Guided Subquery Sampling"
 _MSIGDB = "the Molecular Signatures Database (Broad Institute and UC San Diego, CC BY 4.0)"
-_LIBRARY_CREDITS = {
-    "hallmark": f"Hallmark, from {_MSIGDB}",
-    "reactome": f"Reactome (CC0), through {_MSIGDB}",
-    "wikipathways": f"WikiPathways (CC0), through {_MSIGDB}",
-    **dict.fromkeys(("gobp", "gomf", "gocc"), f"the Gene Ontology Consortium (CC BY 4.0), through {_MSIGDB}"),
-    "signatures": f"published signatures, by the authors of each paper, through {_MSIGDB}",
-    "celltypes": "cell type markers from cellconsensus 1.2.0 (Antoine de Mathelin and tansey-lab, MIT)",
+_THROUGH_MSIGDB = {
+    "hallmark": "Hallmark",
+    "reactome": "Reactome (CC0)",
+    "wikipathways": "WikiPathways (CC0)",
+    **dict.fromkeys(("gobp", "gomf", "gocc"), "the Gene Ontology Consortium's (CC BY 4.0)"),
+    "signatures": "published signatures (by the authors of each paper)",
 }
 _WEIGHTS = {
     "halvings": "2 for the weaker half, plus 1 for each halving of the rank, up to 8",
@@ -114,12 +113,13 @@ def _list_test(study: Study) -> str:
 def _selection(run: Run) -> str:
     if not run.study.settings.list_check or _has_no_selection(run):
         return ""
+    again = "" if run.study.settings.one_identity else " Each one was then chosen again given the others."
     return (
         f"Among the sets with q ≤ {run.study.settings.alpha:g}, those that explain the list were selected "
         f"stepwise{' on each side' * has_directions(run)}: the best set was taken, its genes were removed "
-        "from the list and the background, and the others were tested again until none passed. Each one "
-        "was then chosen again given the others. A set whose p-value in its place was within a factor of "
-        f"{NEARLY_AS_WELL:g} is reported as its alternative."
+        f"from the list and the background, and the others were tested again until none passed.{again} A set "
+        f"whose p-value in its place was within a factor of {NEARLY_AS_WELL:g} is reported as its "
+        "alternative."
     )
 
 
@@ -176,10 +176,12 @@ def _calls(run: Run) -> str:
             f"A pathway was called enriched when q ≤ {settings.alpha:g} and {answers}. {repeated} "
             "Significant pathways that a called pathway largely accounted for are reported as covered."
         )
-    lookup = " One that the lookup missed was called on its q-value alone." * run.study.offline
+    unbacked = int((calls(run)["cause"] == "list_alone").sum())
+    lookup = f" The lookup cannot refuse a pathway: {unbacked:,} that it missed stood on the q-value alone."
     return (
-        f"A selected pathway was called enriched when {answers}. {repeated}{lookup} Significant pathways "
-        "that lost most of their evidence without the calls' genes are reported as covered."
+        f"A selected pathway was called enriched when {answers}. {repeated}{lookup * bool(unbacked)} "
+        "Significant pathways that lost most of their evidence without the calls' genes are reported as "
+        "covered."
     )
 
 
@@ -243,8 +245,11 @@ def _plain_values(settings: dict[str, Any]) -> dict[str, Any]:
 def credit_lines(run: Run) -> list[str]:
     study, genes = run.study, run.study.genes
     lines = [f"Method: based on the paper “{_PAPER}”."]
-    keys = [key for key in study.library.key.split("+") if key in _LIBRARY_CREDITS]
-    lines += [f"Gene sets: {credit}." for credit in dict.fromkeys(map(_LIBRARY_CREDITS.get, keys))]
+    keys = study.library.key.split("+")
+    if sources := dict.fromkeys(_THROUGH_MSIGDB[key] for key in keys if key in _THROUGH_MSIGDB):
+        lines.append(f"Gene sets: {listed(list(sources))}, from {_MSIGDB}.")
+    if "celltypes" in keys:
+        lines.append("Cell type markers: cellconsensus 1.2.0 (Antoine de Mathelin and tansey-lab, MIT).")
     if study.list_test.strata.any() and genes.species != "other":
         lines.append(f"How often each gene changes: counted in the published signatures of {_MSIGDB}.")
     if study.priors.tables:

@@ -43,7 +43,7 @@ def _not_significant(row: Any, tally: Tally) -> str:
     has_expression = "expression" in tally.study.genes.table
     alike = "genes that change as often" + " and are as well expressed" * has_expression
     if row.p_list <= tally.study.settings.alpha:
-        return f"which is not enough once it is compared with {alike}, and the many tests are corrected for"
+        return f"but among {alike}, that is not enough once the many tests are corrected for"
     return f"but it does not stand out among {alike}"
 
 

@@ -42,8 +42,12 @@ def classical_only_summary(run: Run) -> str:
     rows = classical_only(run)
     if rows.empty:
         return ""
-    text = f"A classical test lists {counted(len(rows), 'pathway')} that ARISE does not find significant."
-    causes = rows["cause"].value_counts()
+    listed = counted(len(rows), "pathway")
+    return f"A classical test lists {listed} that ARISE does not find significant.{_why_dropped(run, rows)}"
+
+
+def _why_dropped(run: Run, rows: pd.DataFrame) -> str:
+    text, causes = "", rows["cause"].value_counts()
 
     def some(cause: str) -> str:
         return (
@@ -75,4 +79,7 @@ def comparison_summary(run: Run) -> str:
         f"It adds {added} that the classical test misses." if (called & ~classical).any() else "It adds none."
     )
     found = counted(int(classical.sum()), "pathway")
-    return f"A classical test lists {found}. ARISE {findings.listed(fates)}. {more}"
+    text = f"A classical test lists {found}. ARISE {findings.listed(fates)}. {more}"
+    if len(dropped := classical_only(run)):
+        text += f" The list test rejects {len(dropped):,} of the uncalled.{_why_dropped(run, dropped)}"
+    return text

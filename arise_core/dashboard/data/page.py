@@ -40,7 +40,7 @@ def _receive(files: "list[Upload]") -> None:
 def _landing() -> None:
     st.title("Which pathways are behind your genes?")
     st.markdown(
-        "ARISE asks many small questions about your genes, checks every answer, and shows its reasoning. "
+        "ARISE finds the few processes that explain your list, shows why, and says what is left over. "
         + ("Your file goes to this class's server." if is_shared() else "Your file stays on this computer.")
     )
     left, right = st.columns(2, border=True)

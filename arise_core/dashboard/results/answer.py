@@ -61,7 +61,7 @@ def _without_calls(run: Run, panels: Panels) -> None:
 def _classical_only(run: Run, panels: Panels) -> None:
     if len(classical.classical_only(run)):
         with st.container(gap="xsmall"):
-            _heading("If you know other tools", "Compare", CLASSICAL, guide.COLUMNS["q_classical"])
+            _heading("If you know other tools", "See all", CLASSICAL, guide.COLUMNS["q_classical"])
             panel(panels.classical_only(_CLASSICAL_SHOWN), "classical-only")
 
 
@@ -78,6 +78,7 @@ def _heading(title: str, button: str, tab: str, about: str) -> None:
         st.markdown(f"**{title}**", help=about, width="stretch")
         st.button(
             button,
+            key=f"see-{tab}",
             type="tertiary",
             icon=":material/arrow_forward:",
             icon_position="right",

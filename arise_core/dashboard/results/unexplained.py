@@ -19,8 +19,8 @@ def render(run: Run) -> None:
         st.info("Every gene of your list is in a call.")
         return
     st.markdown(
-        f"No call holds **{len(genes):,} of your {counted(run.explained.of, 'gene')}**"
-        f"{' yet' * (not run.finished)}. A gene may matter though no called pathway lists it.",
+        f"**Unexplained{' so far' * (not run.finished)}: {len(genes):,} of your "
+        f"{counted(run.explained.of, 'gene')}.** A gene may matter though no called pathway lists it.",
         help=guide.EXPLAINED,
     )
     words = st.text_input(

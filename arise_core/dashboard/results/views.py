@@ -14,7 +14,7 @@ from arise_core.exports.methods import credit_lines, methods_paragraph, run_fact
 from arise_core.exports.panels import Order
 from arise_core.results.run import Run
 from arise_core.text import findings, guide
-from arise_core.text.classical import classical_only_summary, compared, comparison_summary
+from arise_core.text.classical import compared, comparison_summary
 
 _CLICK = "Click a pathway to see why."
 _MOST_DOTS = 200
@@ -64,8 +64,7 @@ def genes(run: Run) -> None:
 
 
 def classical(run: Run) -> None:
-    said = f"{comparison_summary(run)} {classical_only_summary(run)}"
-    st.markdown(plain(said), help=guide.COLUMNS["q_classical"])
+    st.markdown(plain(comparison_summary(run)), help=guide.COLUMNS["q_classical"])
     if (rows := compared(run)).empty:
         return
     left, right = st.columns([3, 2], gap="large")
