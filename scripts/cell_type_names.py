@@ -78,19 +78,17 @@ CELL_TYPES = {
     },
     "Mural cell": {"0000669": "Pericyte", "0000192": "Smooth muscle cell", "0000650": "Mesangial cell"},
     "Adipocyte": {"0000136": "Adipocyte"},
-    "Bone or cartilage cell": {"0000138": "Chondrocyte", "0000137": "Osteocyte"},
+    "Bone or cartilage cell": {"0000138": "Chondrocyte", "0000137": "Osteoblast or osteocyte"},
     "Mesothelial cell": {"0000077": "Mesothelial cell"},
-    "Striated muscle cell": {
-        "0000746": "Cardiomyocyte",
-        "0000188": "Skeletal muscle cell",
-        "0000056": "Myoblast",
-    },
+    "Striated muscle cell": {"0000746": "Cardiomyocyte", "0000188": "Skeletal muscle cell"},
+    "Muscle precursor": {"0000680": "Muscle satellite cell or myoblast"},
     "Epithelial cell": {
         "0000066": "Epithelial cell",
         "0000646": "Basal epithelial cell",
         "0000312": "Keratinocyte",
         "0000185": "Myoepithelial cell",
         "0002326": "Luminal epithelial cell",
+        "0002231": "Prostate epithelial cell",
         "0000731": "Urothelial cell",
         "0002062": "Alveolar type 1 cell",
         "0002063": "Alveolar type 2 cell",
@@ -105,6 +103,7 @@ CELL_TYPES = {
         "1000488": "Cholangiocyte",
         "0002079": "Pancreatic ductal cell",
         "0000622": "Acinar cell",
+        "0000034": "Intestinal or pluripotent stem cell",
     },
     # Most of its markers are those of any dividing cell.
     "Cycling cell": {"0009010": "Cycling or transit-amplifying cell"},
@@ -158,6 +157,16 @@ CELL_TYPES = {
         "0000501": "Granulosa cell",
     },
     "Trophoblast": {"0000351": "Trophoblast"},
+}
+
+# These terms hold the markers of descendants that nobody calls by their name. Those weights are taken off.
+WITHOUT = {
+    # Radial glia, without Müller glia
+    "0000681": ["0000636"],
+    # Skeletal muscle, without satellite cells
+    "0000188": ["0000680"],
+    # Stem cells, without the basal, blood, mesenchymal and neural ones
+    "0000034": ["0000723", "0000134", "0000047"],
 }
 
 # In the ontology these terms take in their descendants' markers (NK cells', islet cells'), or are missing.
