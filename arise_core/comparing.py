@@ -1,17 +1,19 @@
 """Starting and resuming a comparison: one ordinary run for each contrast, one after another."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from threading import Event
 from typing import Any
 
 from arise_core.api import resume, start
+from arise_core.enrichment.regulators import run_regulators
 from arise_core.errors import ChoiceNeeded, InputError, Stopped
 from arise_core.genesets.cell_types import genes_to_test
+from arise_core.genesets.choosing_priors import PriorsSource
 from arise_core.genesets.library import Library, LibrarySource, resolve_library
-from arise_core.genesets.network import load_network
-from arise_core.genesets.priors import Priors, load_priors
+from arise_core.genesets.network import NetworkSource, load_network
+from arise_core.genesets.priors import load_priors
 from arise_core.inputs import GeneList, inspect_contrasts, read_genes
 from arise_core.inputs.contrasts import MAX_CONTRASTS
 from arise_core.inputs.gene_list import FEWEST_GENES
@@ -20,7 +22,7 @@ from arise_core.oracles.choice import OracleSource, choose_oracle
 from arise_core.oracles.language.config import ModelConfig
 from arise_core.oracles.protocol import Oracle
 from arise_core.oracles.simulated import Simulation
-from arise_core.results.comparison import Comparison, Contrast, Recipe
+from arise_core.results.comparison import Comparison, Contrast, Recipe, tidy_names
 from arise_core.settings import Settings, make_settings
 from arise_core.stepping import Loop
 
@@ -32,19 +34,39 @@ def compare(
     library: LibrarySource = "hallmark",
     oracle: OracleSource = "offline",
     *,
+    themes: bool = False,
+    experiment: str = "",
+    regulators: NetworkSource | None = None,
+    hypotheses: Sequence[str] = (),
+    priors: PriorsSource = "default",
+    model: str = "",
+    base_url: str | None = None,
+    api_key: str | None = None,
     seed: int = 0,
+    rounds: int = 300,
+    alpha: float = 0.05,
+    min_set_size: int = 10,
+    max_set_size: int = 500,
     progress: Progress | None = None,
-    **options: Any,
+    **settings: Any,
 ) -> Comparison:
     """Find the pathways behind several gene lists, and which of them are shared or specific.
 
     Parameters
     ----------
     contrasts
-        {name: genes}, as `read_contrasts` gives it, where the genes are anything that `analyze` takes. A file
-        with several contrasts will do too. One with too few genes is left out, and stops no other.
-    library, oracle, seed, **options
+        {name: genes}, as `read_contrasts` gives it, where the genes are anything that `analyze` takes.
+        Anything that `read_contrasts` reads will do too. One with too few genes stops no other.
+    library
+        As for `analyze`. "celltypes" names the clusters of a marker table.
+    oracle, model, base_url, api_key, themes, experiment
         As for `analyze`. A language model has one budget for all the runs.
+    regulators
+        A network, as for the function `regulators`. Each run keeps its regulators.
+    alpha
+        The level of each run's tests, and of the test of difference between contrasts.
+    hypotheses, priors, seed, rounds, min_set_size, max_set_size, **settings
+        As for `analyze`, and the same for every contrast.
     progress
         Called with the comparison so far, after each contrast.
 
@@ -59,7 +81,9 @@ def compare(
     >>> both.pathways[["name", "verdict", "significant_in"]]
     >>> compare(read_contrasts("markers.csv"), library="celltypes").cell_types
     """
-    return start_comparison(contrasts, library, oracle, seed=seed, **options).finish(progress)
+    options = dict(locals())
+    del options["progress"]
+    return start_comparison(**options.pop("settings"), **options).finish(progress)
 
 
 def start_comparison(
@@ -68,11 +92,12 @@ def start_comparison(
     oracle: OracleSource = "offline",
     *,
     unread: Mapping[str, str] | None = None,
-    hypotheses: Iterable[str] = (),
-    priors: Priors | str | Path | None = "default",
+    hypotheses: Sequence[str] = (),
+    priors: PriorsSource = "default",
     model: str = "",
     base_url: str | None = None,
     api_key: str | None = None,
+    regulators: NetworkSource | None = None,
     **options: Any,
 ) -> "ComparisonLoop":
     """Set a comparison up without starting a run. `unread` says why some contrasts have no list."""
@@ -84,18 +109,29 @@ def start_comparison(
         raise InputError(
             "Some of these lists use ids as written and some human genes, so they cannot be compared."
         )
-    sets = resolve_library(library, hypotheses, as_written=any(as_written))  # type: ignore[arg-type]
+    sets = resolve_library(library, hypotheses, as_written=any(as_written))
     found = [checked(contrast, sets) for contrast in found]
     if all(contrast.problem for contrast in found):
         raise _nothing_to_run(found)
     if priors != "default" and isinstance(priors, str | Path):
         priors = load_priors(priors)
-    if options.get("regulators") is not None:
-        options["regulators"] = load_network(options["regulators"], as_written=any(as_written))
     asked, info, oracle_settings = choose_oracle(oracle, model, base_url, api_key)
     recipe = Recipe(sets, priors, info, oracle_settings, options)
     source = listed(dict.fromkeys(genes.source for genes in lists), 1)
-    return ComparisonLoop(Comparison(source, recipe, tuple(found)), asked)
+    return ComparisonLoop(with_network(Comparison(source, recipe, tuple(found)), regulators), asked)
+
+
+def with_network(comparison: Comparison, source: NetworkSource | None) -> Comparison:
+    """With this network's regulators in the runs that it has, and in those to come. None changes nothing."""
+    if source is None:
+        return comparison
+    as_written = any(each.genes.species == "other" for each in comparison.contrasts if each.genes)
+    network, recipe = load_network(source, as_written=as_written), comparison.recipe
+    for number, contrast in enumerate(comparison.contrasts):
+        if run := contrast.run:
+            found = run_regulators(run.study.genes, network, run.study.settings)
+            comparison = comparison.with_contrast(number, run=run.with_regulators(found))
+    return replace(comparison, recipe=replace(recipe, options=recipe.options | {"regulators": network}))
 
 
 class ComparisonLoop:
@@ -167,15 +203,13 @@ def _read(contrasts: Mapping[str, Any] | str | Path, unread: Mapping[str, str]) 
     if not isinstance(contrasts, Mapping):
         in_files = inspect_contrasts(contrasts)
         contrasts, unread = in_files.lists, in_files.problems
-    names = [" ".join(str(name).split()) for name in (*contrasts, *unread)]
+    names = tidy_names((*contrasts, *unread))
     if len(names) > MAX_CONTRASTS:
         raise InputError(
             f"There are {len(names):,} contrasts, and a comparison takes at most {MAX_CONTRASTS}. Split them."
         )
     if not contrasts and not unread:
         raise InputError("There is nothing to compare. Give at least one contrast.")
-    if not all(names) or len(set(names)) < len(names):
-        raise InputError("Each contrast needs a name of its own. Some are blank or the same.")
     found = [_read_one(str(name), genes) for name, genes in contrasts.items()]
     return found + [Contrast(name, None, problem=problem) for name, problem in unread.items()]
 

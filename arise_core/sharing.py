@@ -1,7 +1,9 @@
 """What to take from a run to a colleague or a manuscript: files, paragraphs, and the case for one pathway."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from arise_core.documents import write_file
 from arise_core.errors import InputError
@@ -10,7 +12,10 @@ from arise_core.results.comparison import Comparison
 from arise_core.results.explanation import Explanation
 from arise_core.results.lookup import pathway_id
 from arise_core.results.run import Run
+from arise_core.text import comparison as comparison_words
 from arise_core.text import paragraph
+
+_Made = TypeVar("_Made")
 
 
 def save_report(result: Run | Comparison, path: str | os.PathLike[str]) -> None:
@@ -30,8 +35,7 @@ def save_report(result: Run | Comparison, path: str | os.PathLike[str]) -> None:
     from arise_core.exports.comparison_files import comparison_html
     from arise_core.exports.report import report_html
 
-    page = comparison_html(result) if isinstance(result, Comparison) else report_html(_run(result))
-    write_file(Path(path).expanduser(), page.encode())
+    write_file(Path(path).expanduser(), _either(result, report_html, comparison_html).encode())
 
 
 def save_workbook(result: Run | Comparison, path: str | os.PathLike[str]) -> None:
@@ -51,8 +55,7 @@ def save_workbook(result: Run | Comparison, path: str | os.PathLike[str]) -> Non
     from arise_core.exports.comparison_files import comparison_xlsx
     from arise_core.exports.workbook import results_xlsx
 
-    book = comparison_xlsx(result) if isinstance(result, Comparison) else results_xlsx(_run(result))
-    write_file(Path(path).expanduser(), book)
+    write_file(Path(path).expanduser(), _either(result, results_xlsx, comparison_xlsx))
 
 
 def results_paragraph(run: Run) -> str:
@@ -70,19 +73,19 @@ def results_paragraph(run: Run) -> str:
     return paragraph.results_paragraph(_run(run))
 
 
-def methods_paragraph(run: Run) -> str:
-    """How the run was made, written from its own settings for a methods section.
+def methods_paragraph(result: Run | Comparison) -> str:
+    """How it was made, written from its own settings for a methods section.
 
     Parameters
     ----------
-    run
-        What `analyze` gives.
+    result
+        A run or a comparison.
 
     Examples
     --------
     >>> print(methods_paragraph(run))
     """
-    return methods.methods_paragraph(_run(run))
+    return _either(result, methods.methods_paragraph, comparison_words.methods_paragraph)
 
 
 def explain(run: Run, pathway: str | None = None) -> Explanation:
@@ -107,6 +110,12 @@ def explain(run: Run, pathway: str | None = None) -> Explanation:
     >>> why.genes.query("chosen")
     """
     return _run(run).explain(pathway_id(run, pathway))
+
+
+def _either(
+    result: object, of_run: Callable[[Run], _Made], of_comparison: Callable[[Comparison], _Made]
+) -> _Made:
+    return of_comparison(result) if isinstance(result, Comparison) else of_run(_run(result))
 
 
 def _run(given: object) -> Run:

@@ -1,7 +1,6 @@
 """`arise compare`: analyse several contrasts, and write their results, the report and the comparison."""
 
 import time
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -134,17 +133,15 @@ def _read(
 def _resumed(
     out: Path, oracle: str | None, network: str | None, settings: dict[str, Any], model_flags: dict[str, Any]
 ) -> "tuple[ComparisonLoop, LanguageOracle | None]":
-    from arise_core.comparing import ComparisonLoop
+    from arise_core.comparing import ComparisonLoop, with_network
     from arise_core.settings import make_settings
     from arise_core.storage.comparisons import load_comparison
 
     path = next((out / name for name in (_IN_PROGRESS, _RECORD) if (out / name).is_file()), None)
     if path is None:
         raise InputError(f"There is no comparison in {out} to resume. Run the command without --resume.")
-    saved = load_comparison(path)
-    # The network is not saved with it.
-    recipe = replace(saved.recipe, options=saved.recipe.options | {"regulators": network})
-    saved = replace(saved, recipe=recipe)
+    saved = with_network(load_comparison(path), network)
+    recipe = saved.recipe
     require_model(recipe.oracle.name, model_flags)
     fixed = make_settings(**recipe.settings).model_dump()
     fixed |= {"oracle": recipe.oracle.name, "model": recipe.oracle_settings.get("model")}
@@ -235,5 +232,5 @@ def _summary(comparison: "Comparison") -> list[str]:
         words.summary(comparison),
         f"Library: {comparison.recipe.library.title}. Oracle: {comparison.recipe.oracle.label}.",
         *(f"  {name:<{width}}  {text}" for name, text in found.items()),
-        *(f"Warning: {caution}" for caution in words.cautions(comparison)),
+        *(f"Warning: {caution}" for caution in comparison.warnings),
     ]

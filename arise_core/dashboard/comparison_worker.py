@@ -95,6 +95,11 @@ class ComparisonWorker:
                 with self._lock:
                     self._comparison = self._comparison.with_contrast(number, run=worker.run)
 
+    def rename(self, names: dict[str, str]) -> None:
+        with self._lock:
+            self._comparison = self._comparison.renamed(names)
+            self._note_progress()
+
     def wait(self, seconds: float | None = None) -> None:
         if thread := self._thread:
             thread.join(seconds)

@@ -44,7 +44,7 @@ def comparison_xlsx(comparison: Comparison) -> bytes:
         if len(rows := run.results.query("status not in ['not_enriched', 'untested']"))
     ]
     about = [("Summary", words.summary(comparison)), ("Methods", words.methods_paragraph(comparison))]
-    about += [("Warning", caution) for caution in words.cautions(comparison)]
+    about += [("Warning", caution) for caution in comparison.warnings]
     about += [(f"Methods of {name}", methods_paragraph(run)) for name, run in comparison.each_run()]
     about += [(f"Reading {n}", note) for n, run in comparison.runs.items() for note in run.study.genes.notes]
     about += [("Credit", line) for line in _credits(comparison)]

@@ -1,6 +1,6 @@
 """A comparison: several contrasts of one study, each with an ordinary run."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -62,6 +62,11 @@ class Contrast:
     problem: str = ""
 
     @property
+    def waiting(self) -> bool:
+        """Whether its run is yet to start."""
+        return not self.run and not self.problem
+
+    @property
     def settled(self) -> bool:
         return bool(self.problem) or (self.run is not None and self.run.finished)
 
@@ -79,18 +84,14 @@ class Comparison:
         return f"<Comparison of {self.source!r}: {len(self.runs)} of {len(self.contrasts)} run, {state}>"
 
     def _repr_html_(self) -> str:
-        rows = [
-            (name, len(run.study.genes.genes), self.overview[name].calls) for name, run in self.runs.items()
-        ]
-        title = f"{self.source}: {counted(len(self.contrasts), 'contrast')}" + ", unfinished" * (
-            not self.finished
-        )
-        warnings = [f"{name} was left out. {why}" for name, why in self.left_out.items()]
-        warnings += dict.fromkeys(warning for each in self.overview.values() for warning in each.warnings)
+        if self.names_cell_types:
+            table = self.cell_types[["cluster", "cell_type", "q", "markers", "runner_up"]]
+        else:
+            rows = [(n, len(run.study.genes.genes), self.overview[n].calls) for n, run in self.runs.items()]
+            table = pd.DataFrame(rows, columns=["contrast", "genes", "calls"])
+        size = counted(len(self.contrasts), "contrast") + ", unfinished" * (not self.finished)
         lines = [f"{self.recipe.library.title}. Oracle: {self.recipe.oracle.label}."]
-        return summary_html(
-            title, lines, pd.DataFrame(rows, columns=["contrast", "genes", "calls"]), warnings
-        )
+        return summary_html(f"{self.source}: {size}", lines, table, self.warnings)
 
     @cached_property
     def runs(self) -> dict[str, Run]:
@@ -120,6 +121,20 @@ class Comparison:
     def left_out(self) -> dict[str, str]:
         """Why each contrast without a run has none."""
         return {contrast.name: contrast.problem for contrast in self.contrasts if contrast.problem}
+
+    @property
+    def warnings(self) -> list[str]:
+        """What must be said wherever the comparison appears. One that several runs share is said once."""
+        about: dict[str, list[str]] = {}
+        for name, problem in self.left_out.items():
+            about.setdefault(f"Not analysed. {problem}", []).append(name)
+        for name, overview in self.overview.items():
+            for warning in overview.warnings:
+                about.setdefault(warning, []).append(name)
+        found = [f"{listed(names, 8)}: {text}" for text, names in about.items()]
+        if waiting := [contrast.name for contrast in self.contrasts if not contrast.settled]:
+            found.insert(0, f"This comparison is unfinished: {listed(waiting, 8)} still to be analysed.")
+        return found
 
     @property
     def unsettled(self) -> list[int]:
@@ -178,13 +193,14 @@ class Comparison:
 
     def only(self, names: Iterable[str]) -> "Comparison":
         """These contrasts alone, in this order. Shared and specific are then judged among them."""
-        present = {contrast.name: contrast for contrast in self.contrasts}
-        try:
-            return replace(self, contrasts=tuple(present[name] for name in dict.fromkeys(names)))
-        except KeyError as error:
-            raise InputError(
-                f"There is no contrast called {error}. There are {listed(present, 30)}."
-            ) from None
+        return replace(self, contrasts=tuple(map(self._named, dict.fromkeys(names))))
+
+    def renamed(self, names: Mapping[str, str]) -> "Comparison":
+        """With new names for some of the contrasts, given as {old: new}."""
+        new = {self._named(old): name for old, name in names.items()}
+        tidy = tidy_names(new.get(contrast, contrast.name) for contrast in self.contrasts)
+        contrasts = (replace(each, name=name) for each, name in zip(self.contrasts, tidy, strict=True))
+        return replace(self, contrasts=tuple(contrasts))
 
     def with_oracle(self, settings: dict[str, Any]) -> "Comparison":
         return replace(self, recipe=replace(self.recipe, oracle_settings=settings))
@@ -193,6 +209,13 @@ class Comparison:
         contrasts = list(self.contrasts)
         contrasts[number] = replace(contrasts[number], **changes)
         return replace(self, contrasts=tuple(contrasts))
+
+    def _named(self, name: str) -> Contrast:
+        present = {contrast.name: contrast for contrast in self.contrasts}
+        # Clusters are often numbered.
+        if str(name) not in present:
+            raise InputError(f"There is no contrast called {name!r}. There are {listed(present, 30)}.")
+        return present[str(name)]
 
     @cached_property
     def _aligned(self) -> tuple[pd.Index, dict[str, AlignedList]]:
@@ -207,6 +230,13 @@ class Comparison:
     def _cell_types(self) -> pd.DataFrame:
         order = [contrast.name for contrast in self.contrasts] if self.names_cell_types else []
         return cell_names(self.each_run() if order else (), self.left_out, order)
+
+
+def tidy_names(names: Iterable[object]) -> list[str]:
+    tidy = [" ".join(str(name).split()) for name in names]
+    if not all(tidy) or len(set(tidy)) < len(tidy):
+        raise InputError("Each contrast needs a name of its own. Some are blank or the same.")
+    return tidy
 
 
 def _calls(run: Run) -> list[int]:

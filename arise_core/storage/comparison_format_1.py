@@ -6,11 +6,12 @@ A comparison is a zip of JSON documents. N is a contrast's place, from 1.
     runs/N.json       a contrast's run, as any saved run
     lists/N.json      its gene list, if it has no run
     library.json      the gene sets, if a run is yet to start and they are not those of embedded libraries
+    network.json      the regulators' targets, if a run is yet to start and is to name regulators
 """
 
 from typing import Any, Literal
 
-from pydantic import Field, NonNegativeFloat, NonNegativeInt
+from pydantic import Field, FiniteFloat, NonNegativeFloat, NonNegativeInt
 
 from arise_core.documents import Saved
 
@@ -75,6 +76,17 @@ class SavedSet(Saved):
 
 class SavedLibrary(_Document):
     sets: list[SavedSet]
+
+
+class SavedNetwork(_Document):
+    title: str
+    regulators: tuple[str, ...]
+    own_genes: tuple[str, ...]
+    targets: tuple[str, ...]
+    notes: tuple[str, ...]
+    credit: str
+    # The place of a regulator, that of a target, and the weight.
+    edges: list[tuple[NonNegativeInt, NonNegativeInt, FiniteFloat]] = Field(min_length=1)
 
 
 class SavedGenes(Saved):

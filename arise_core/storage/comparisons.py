@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from arise_core.documents import (
     LARGEST_DOCUMENT,
@@ -22,6 +23,7 @@ from arise_core.documents import (
 )
 from arise_core.errors import InputError
 from arise_core.genesets.library import LIBRARIES, GeneSet, Library, LibraryPart, resolve_library
+from arise_core.genesets.network import Network
 from arise_core.genesets.priors import Priors
 from arise_core.inputs.gene_list import GeneList
 from arise_core.oracles.protocol import OracleInfo
@@ -31,11 +33,10 @@ from arise_core.settings import make_settings
 from arise_core.storage import comparison_format_1 as saved
 from arise_core.storage.runs import dump_run, parse_run
 
-HEAD, _LIBRARY = "comparison.json", "library.json"
+HEAD, _LIBRARY, _NETWORK = "comparison.json", "library.json", "network.json"
 _MEASURES = ("log2fc", "statistic", "p", "padj", "expression")
-_LIST_FIELDS = [
-    name for name in saved.SavedList.model_fields if name not in ("format", "format_version", "table")
-]
+_LIST_FIELDS = saved.SavedList.model_fields.keys() - {"format", "format_version", "table"}
+_NETWORK_FIELDS = saved.SavedNetwork.model_fields.keys() - {"format", "format_version", "edges"}
 
 
 def save_comparison(comparison: Comparison, path: str | Path) -> None:
@@ -121,12 +122,12 @@ def parse_comparison(data: bytes, name: str, *, most_memory: int = MOST_MEMORY) 
 def documents_of(comparison: Comparison) -> Iterator[tuple[str, bytes]]:
     """All but the runs, by name. The head comes last, so that a folder that has it is whole."""
     library = comparison.recipe.library
-    if (
-        any(not c.run and not c.problem for c in comparison.contrasts)
-        and _embedded(library.parts) != library.sets
-    ):
-        sets = [saved.SavedSet.model_validate(each, from_attributes=True) for each in library.sets]
-        yield _LIBRARY, saved.SavedLibrary(sets=sets).model_dump_json().encode()
+    if any(contrast.waiting for contrast in comparison.contrasts):
+        if _embedded(library.parts) != library.sets:
+            sets = [saved.SavedSet.model_validate(each, from_attributes=True) for each in library.sets]
+            yield _LIBRARY, saved.SavedLibrary(sets=sets).model_dump_json().encode()
+        if network := comparison.recipe.options.get("regulators"):
+            yield _NETWORK, _dump_network(network)
     for place, contrast in enumerate(comparison.contrasts, start=1):
         if contrast.genes and not contrast.run:
             yield f"lists/{place}.json", _dump_list(contrast.genes)
@@ -163,7 +164,11 @@ def assemble(
             raise InputError(f"{name} is damaged (contrast {place} is missing). Copy or download it again.")
         contrasts.append(Contrast(contrast.name, genes, run, contrast.problem))
     parts = tuple(LibraryPart(**part.model_dump()) for part in head.library_parts)
-    sets = _sets(read(_LIBRARY), name, parts) if any(not c.run and not c.problem for c in contrasts) else ()
+    options = head.settings | ({"themes": True, "experiment": head.experiment} if head.themes else {})
+    sets: tuple[GeneSet, ...] = ()
+    if any(contrast.waiting for contrast in contrasts):
+        sets = _sets(read(_LIBRARY), name, parts)
+        options["regulators"] = _parse_network(read(_NETWORK), name)
     recipe = Recipe(
         library=Library(
             head.library_key, head.library_title, head.library_version, sets, tuple(head.library_notes), parts
@@ -173,7 +178,7 @@ def assemble(
         else head.priors,
         oracle=OracleInfo(**head.oracle.model_dump(exclude={"settings"})),
         oracle_settings=head.oracle.settings,
-        options=head.settings | ({"themes": True, "experiment": head.experiment} if head.themes else {}),
+        options=options,
     )
     return Comparison(head.source, recipe, tuple(contrasts))
 
@@ -205,6 +210,28 @@ def _sets(data: bytes | None, name: str, parts: tuple[LibraryPart, ...]) -> tupl
         return _embedded(parts)
     sets = _parse(data, name, saved.SavedLibrary, lambda _: None).sets
     return tuple(GeneSet(each.id, each.name, tuple(each.genes), each.url, each.library) for each in sets)
+
+
+def _dump_network(network: Network) -> bytes:
+    found = network.weights.tocoo()
+    edges = list(zip(found.row.tolist(), found.col.tolist(), found.data.tolist(), strict=True))
+    fields = {field: getattr(network, field) for field in _NETWORK_FIELDS}
+    return saved.SavedNetwork(edges=edges, **fields).model_dump_json().encode()
+
+
+def _parse_network(data: bytes | None, name: str) -> Network | None:
+    if data is None:
+        return None
+    found = _parse(data, name, saved.SavedNetwork, _check_network)
+    rows, columns, weights = zip(*found.edges, strict=True)
+    matrix = csr_array((weights, (rows, columns)), shape=(len(found.regulators), len(found.targets)))
+    return Network(weights=matrix, **{field: getattr(found, field) for field in _NETWORK_FIELDS})
+
+
+def _check_network(found: saved.SavedNetwork) -> None:
+    rows, columns, _ = zip(*found.edges, strict=True)
+    if not (max(rows) < len(found.regulators) == len(found.own_genes) and max(columns) < len(found.targets)):
+        raise ValueError("the network's parts do not fit together")
 
 
 def _dump_list(genes: GeneList) -> bytes:

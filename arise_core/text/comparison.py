@@ -66,20 +66,6 @@ def summary(comparison: Comparison) -> str:
     return f"{counted(len(verdicts), 'pathway')} called across {contrasts}: {', '.join(parts)}."
 
 
-def cautions(comparison: Comparison) -> list[str]:
-    """What must be said wherever the comparison appears. A warning that several runs share is said once."""
-    about: dict[str, list[str]] = {}
-    for name, problem in comparison.left_out.items():
-        about.setdefault(f"Not analysed. {problem}", []).append(name)
-    for name, overview in comparison.overview.items():
-        for warning in overview.warnings:
-            about.setdefault(warning, []).append(name)
-    found = [f"{listed(names, 8)}: {text}" for text, names in about.items()]
-    if waiting := [contrast.name for contrast in comparison.contrasts if not contrast.settled]:
-        found.insert(0, f"This comparison is unfinished: {listed(waiting, 8)} still to be analysed.")
-    return found
-
-
 def verdict_label(row: Any, contrasts: int) -> str:
     """A few words for a row of `Comparison.pathways`."""
     held = row.significant_in

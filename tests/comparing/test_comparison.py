@@ -76,6 +76,15 @@ def test_overlap_and_sign_agreement_match_a_count_of_sets():
     assert compared().genes.loc[f"G{FLIPPED[0]}"].tolist() == ["up", "down"]
 
 
+def test_contrasts_can_be_renamed_and_picked_afterwards():
+    both = compared().renamed({"early": " 12  h", "late": "48"})
+    assert both.pathways.set_index("pathway").loc["S2", "weaker_in"] == ["48"]
+    assert list(both.only([48, "12 h"]).runs) == ["48", "12 h"]
+    for names, message in [({"early": "late"}, "name of its own"), ({"noon": "x"}, "no contrast called")]:
+        with pytest.raises(InputError, match=message):
+            compared().renamed(names)
+
+
 def test_a_stopped_comparison_goes_on_to_the_same_result():
     loop, stop = start_comparison(lists(), library()), Event()
     with pytest.raises(Stopped):
@@ -114,12 +123,23 @@ def test_clusters_are_named_by_textbook_markers_or_left_unclear():
     assert found.loc[1, "url"] == "http://purl.obolibrary.org/obo/CL_0000182"
 
 
+def test_a_type_is_not_beaten_by_a_neighbour_that_shares_its_markers():
+    markers = {
+        "NK cell": "GNLY NKG7 GZMB PRF1 FGFBP2 KLRD1 SPON2 KLRF1 CST7 GZMA CTSW FCGR3A CLIC3 CD247 XCL2",
+        "Microglia": "C1QA C1QB CX3CR1 P2RY12 HEXB CTSS CSF1R TYROBP TMEM119 TREM2 SELPLG GPR34 LAPTM5 AIF1",
+        "Müller glia": "RLBP1 GLUL CLU APOE SLC1A3 CRABP1 DKK3 TF WIF1 VIM SOX9 AQP4 CA2 RGR",
+        "Muscle satellite cell or myoblast": "PAX7 MYF5 CHODL DLK1 MEG3 CALCR VCAM1 CD82 FGFR4 CDH15 MYOD1",
+    }
+    found = compare({name: genes.split() for name, genes in markers.items()}, "celltypes").cell_types
+    assert found["cell_type"].tolist() == list(markers)
+
+
 def test_a_mixture_of_two_lineages_is_unclear():
     sets = {each.name: each.genes for each in load_library("celltypes").sets}
     [row] = compare(
-        {"doublets": [*sets["Hepatocyte"], *sets["Mast cell"]]}, "celltypes"
+        {"doublets": [*sets["Hepatocyte"], *sets["Platelet"]]}, "celltypes"
     ).cell_types.itertuples()
-    assert row.cell_type == "unclear" and "Hepatocyte" in row.note and "Mast cell" in row.note
+    assert row.cell_type == "unclear" and "Hepatocyte" in row.note and "Platelet" in row.note
 
 
 def test_a_figures_points_lead_to_their_cells():

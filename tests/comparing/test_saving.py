@@ -10,6 +10,7 @@ from arise_core.comparing import ComparisonLoop, start_comparison
 from arise_core.errors import InputError
 from arise_core.storage.comparisons import dump_comparison, load_comparison, parse_comparison
 from tests.comparing.study import compared, lists
+from tests.regulators import planted
 from tests.worlds import library
 
 SAVED = Path(__file__).parent / "format_1.zip"
@@ -36,6 +37,13 @@ def test_one_that_was_saved_before_any_run_finishes_alike():
     data = dump_comparison(start_comparison(lists(), library()).comparison)
     finished = ComparisonLoop(parse_comparison(data, "saved.zip")).finish()
     pd.testing.assert_frame_equal(finished.results, compared().results)
+
+
+def test_the_runs_that_are_yet_to_start_keep_their_network():
+    loop = start_comparison({"a": planted.genes()}, planted.SETS, regulators=planted.network())
+    saved = parse_comparison(dump_comparison(loop.comparison), "saved.zip")
+    again = parse_comparison(dump_comparison(ComparisonLoop(saved).finish()), "saved.zip")
+    assert again.runs["a"].study.regulators == planted.run().study.regulators
 
 
 def test_format_1_opens_and_its_last_contrast_can_still_be_run():

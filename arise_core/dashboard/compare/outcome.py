@@ -41,7 +41,7 @@ def render(worker: ComparisonWorker) -> None:
         return
     if not comparison.finished:
         progress.paused(worker)
-    cautions = words.cautions(comparison)[not comparison.finished :]
+    cautions = comparison.warnings[not comparison.finished :]
     box = st.expander(counted(len(cautions), "warning")) if len(cautions) > _MOST_WARNINGS else st.container()
     for caution in cautions:
         box.warning(plain(caution), icon=":material/warning:")
