@@ -72,10 +72,15 @@ class ListTest:
 
     def weight_counts(self, side: int) -> NDArray[np.int64]:
         """The genes that remain, as a table [stratum, weight]."""
-        weights = self.sides[side].gene_weights
-        width = int(weights.max()) + 1
-        cells = (self.strata * width + weights)[~self.aside]
-        return np.bincount(cells, minlength=(self.strata.max() + 1) * width).reshape(-1, width)
+        listed, width = self.sides[side], int(self.sides[side].weights.max()) + 1
+        cells = (self.strata[listed.genes] * width + listed.weights)[~self.aside[listed.genes]]
+        counts = np.bincount(cells, minlength=len(self._stratum_sizes) * width).reshape(-1, width)
+        counts[:, 0] = self._stratum_sizes - counts.sum(axis=1)
+        return counts
+
+    @cached_property
+    def _stratum_sizes(self) -> NDArray[np.int64]:
+        return np.bincount(self.strata[~self.aside], minlength=self.strata.max() + 1)
 
     def chances(self, side: int) -> NDArray[np.float64]:
         """Each gene's chance of being on a random list like this side."""
