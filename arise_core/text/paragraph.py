@@ -43,12 +43,20 @@ def _list(run: Run) -> str:
     text = f"We analysed {counted(len(genes.chosen), 'gene')}"
     if findings.has_ranking(run) or findings.has_directions(run):
         text += f" ({genes.selection})"
+    up, down = len(genes.up), len(genes.down)
     if not findings.has_directions(run):
         return f"{text}."
-    up, down = len(genes.up), len(genes.down)
+    if not (up and down) and up + down == len(genes.chosen):
+        return f"{text}, all {_changed(run, 'up' if up else 'down')}."
     if not genes.conditions:
         return f"{text}, {up:,} up and {down:,} down."
     return f"{text}, {up:,} higher and {down:,} lower in {' versus '.join(genes.conditions)}."
+
+
+def _changed(run: Run, direction: str) -> str:
+    if conditions := run.study.genes.conditions:
+        return f"{'higher' if direction == 'up' else 'lower'} in {conditions[0]}"
+    return f"{direction}regulated"
 
 
 def _tested(run: Run) -> str:
@@ -59,7 +67,7 @@ def _tested(run: Run) -> str:
     verb = f"{passing:,} were" if passing > 1 else "one was" if passing else "none was"
     text = f"Of {counted(tested, 'pathway')} tested, {verb} significant (q ≤ {alpha:g})"
     if not called:
-        return f"{text}, but none was selected." if passing else f"{text}."
+        return f"{text}, but none was called." if passing else f"{text}."
     covered = int((rows["status"] == "covered").sum())
     more = (
         f"; {'it accounts' if called == 1 else 'these account'} for {covered:,} of the others"
@@ -70,16 +78,17 @@ def _tested(run: Run) -> str:
 
 
 def _direction(run: Run, group: Group) -> str:
-    conditions = run.study.genes.conditions
-    genes = {"up": "upregulated genes", "down": "downregulated genes", "none": "genes"}.get(group.direction)
-    if conditions and group.direction in ("up", "down"):
-        genes = f"genes {'higher' if group.direction == 'up' else 'lower'} in {conditions[0]}"
+    genes = "genes"
+    if group.direction in ("up", "down"):
+        changed = _changed(run, group.direction)
+        genes = f"genes {changed}" if run.study.genes.conditions else f"{changed} genes"
     if not group.calls:
-        return f"No pathway was selected for the {genes} alone."
+        alone = " alone" * bool((findings.calls(run)["direction"] == "mixed").any())
+        return f"No pathway was called for the {genes}{alone}."
     named = [_call(run, call, place) for place, call in enumerate(_named(group))]
     if rest := len(group.calls) - len(named):
         named.append(counted(rest, "more pathway"))
-    if genes is None:
+    if group.direction == "mixed":
         return f"Changes in both directions were enriched for {listed(named)}."
     return f"The {genes} were enriched for {listed(named)}."
 
@@ -133,7 +142,7 @@ def _explained(run: Run) -> str:
         return ""
     only = "only " * (run.finished and findings.explains_little(run))
     subject = "The selected set" + "s" * (len(run.tally.having("enriched")) > 1)
-    if findings.has_directions(run):
+    if len(run.study.sides) > 1:
         subject = f"Counting both directions, {subject.lower()}"
     text = f"{subject} contained {only}{explained.genes:,} of the {explained.of:,} genes"
     text += f" ({whole_percent(explained.share)})"

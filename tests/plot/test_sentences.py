@@ -142,6 +142,13 @@ def test_the_calls_follow_the_marked_column_in_one_number_format(truth):
     assert not re.search(r"q (</span><b>)?0\.000", page)
 
 
+def test_the_paragraph_of_a_one_way_list_speaks_of_that_way_only():
+    run = analyze(read_genes(FLU, direction="up", conditions=("flu", "health")))
+    text = results_paragraph(run)
+    assert f"{len(run.study.genes.genes)} genes (adjusted p < 0.05, up only), all higher in flu." in text
+    assert not re.search("lower|down|both", text)
+
+
 def test_what_only_the_classical_test_lists_is_counted(truth):
     rows = truth.rows
     only = rows[(rows["q_classical"] <= truth.alpha) & (rows["q_list"] > truth.alpha)]
