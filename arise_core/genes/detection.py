@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -88,14 +88,19 @@ def likeliest_species(ids: Sequence[str], apparent: str | None = None) -> str:
     """The apparent species, or another whose own names fit the ids clearly better."""
     species = apparent or apparent_species(ids)
     mapped = gene_index(species).map(ids)
-    if not _may_be_another(ids, mapped) or stable_id_species(ids)[species] > 0.3 * len(ids):
+    rivals = _rivals(ids, mapped)
+    if not rivals or stable_id_species(ids)[species] > 0.3 * len(ids):
         return species
-    best, count = next(iter(species_by_fit(ids).items()))
+    best, count = next(iter(species_by_fit(ids, rivals).items()))
     # A vertebrate's table may still have a symbol that is outdated in human, which then proves nothing.
     surest = {"own": Match.ENTREZ, "in step": Match.PREVIOUS, "human": Match.ALIAS}[SPECIES[best].symbols]
     own = int((mapped.matches <= surest).sum())
     is_clear = count >= max(2, 0.2 * len(ids)) and count - own >= max(2, 0.1 * len(ids))
-    return best if is_clear else species
+    # Zebrafish symbols are the human ones in lower case, so there a single name of its own decides.
+    is_in_its_case = (
+        SPECIES[best].symbols == "in step" and SPECIES[best].is_distant and "".join(ids).islower()
+    )
+    return best if is_clear or (is_in_its_case and count > max(own, 0.7 * len(ids))) else species
 
 
 def livestock_species(cells: pa.Array) -> str | None:
@@ -109,9 +114,9 @@ def livestock_species(cells: pa.Array) -> str | None:
     return best if fits[best] >= 2 else None
 
 
-def species_by_fit(ids: Sequence[str]) -> dict[str, int]:
-    """How many of the ids each species has as its own names, best first. Loads every table."""
-    fits = {key: int(gene_index(key).map(ids).is_direct.sum()) for key in SPECIES}
+def species_by_fit(ids: Sequence[str], among: Iterable[str] = SPECIES) -> dict[str, int]:
+    """How many of the ids each species has as its own names, best first. Loads their tables."""
+    fits = {key: int(gene_index(key).map(ids).is_direct.sum()) for key in among}
     return dict(sorted(fits.items(), key=lambda fit: -fit[1]))
 
 
@@ -123,10 +128,15 @@ def _shares(ids: Sequence[str], mapped: Mapped) -> tuple[float, float]:
     return found / max(1, found + missed), by_old_name / max(1, found)
 
 
-def _may_be_another(ids: Sequence[str], mapped: Mapped) -> bool:
+def _rivals(ids: Sequence[str], mapped: Mapped) -> list[str]:
+    """The species that the ids may fit better."""
     rate, by_old_name = _shares(ids, mapped)
     is_lower_case = 2 * sum(name[:1].islower() for name in ids) > 0.3 * len(ids)
-    return rate < 0.7 or by_old_name > 0.2 or (is_lower_case and not mapped.is_direct.all())
+    if rate < 0.7 or by_old_name > 0.2 or (is_lower_case and not mapped.is_direct.all()):
+        return list(SPECIES)
+    # A short list of conserved genes, such as MCM2 and RAD51, is human but for a few names.
+    has_strangers = len(ids) < 200 and rate * (1 - by_old_name) <= 0.9
+    return [key for key, species in SPECIES.items() if has_strangers and species.symbols == "own"]
 
 
 def maps_poorly(ids: Sequence[str], species: str, mapped: Mapped) -> bool:
@@ -135,9 +145,10 @@ def maps_poorly(ids: Sequence[str], species: str, mapped: Mapped) -> bool:
     by_alias = by_old_name > (0.5 if rate >= 0.7 else 0.35) and mapped.found.sum() >= 3
     # Many current symbols prove the species, however many unknown ids stand beside them.
     too_few = rate < 0.5 and (by_old_name > 0.15 or mapped.is_direct.sum() < 40)
-    if not (by_alias or too_few) or SPECIES[species].symbols == "own":
-        return False
-    return stable_id_species(ids)[species] <= 0.3 * len(ids)
+    if SPECIES[species].symbols == "own":
+        # Many of its genes have no ortholog and so are unknown, but then the look of the ids must prove it.
+        by_alias, too_few = False, rate < 0.4 and apparent_species(ids) != species
+    return (by_alias or too_few) and stable_id_species(ids)[species] <= 0.3 * len(ids)
 
 
 def _human_or_rodent(ids: Sequence[str], human: Mapped) -> str:
@@ -152,7 +163,9 @@ def _human_or_rodent(ids: Sequence[str], human: Mapped) -> str:
 
     rodents = {key: gene_index(key).map(ids) for key in _RODENTS}
     # A symbol borrowed from the human gene fits either rodent, so only their own ids tell them apart.
-    species = max(rodents, key=lambda key: rodents[key].is_direct.sum())
+    # One outdated symbol is no proof: the first and usual rodent has a head start.
+    fits = {key: mapped.is_direct.sum() + mapped.found.sum() for key, mapped in rodents.items()}
+    species = max(rodents, key=lambda key: fits[key] + (key == _RODENTS[0]))
     only_rodent = (rodents[species].found & (human.matches > Match.PREVIOUS)).sum()
     human_alone = human.is_direct & ~np.any([mapped.found for mapped in rodents.values()], axis=0)
     only_human = len(set(human.genes[human_alone]).intersection(protein_coding()))

@@ -90,6 +90,8 @@ _SITE = re.compile(r"(.+?)[_-]P?[STYK]\d+")
 # NCBI's names for the mitochondrial genes. Alone, COX1, COX2 and ND1 may be other genes.
 _MITOCHONDRIAL = {name: f"MT-{name}" for name in ("ND4L", "ATP6", "ATP8", *(f"ND{n}" for n in range(1, 7)))}
 _MITOCHONDRIAL |= {"COX1": "MT-CO1", "COX2": "MT-CO2", "COX3": "MT-CO3", "CYTB": "MT-CYB"}
+# As papers write proteins: IL-1β is IL1B.
+_GREEK = str.maketrans("αβγδεκ".upper(), "ABGDEK")
 _DASHES = dict.fromkeys(map(ord, "‐‑‒–—−"), "-") | dict.fromkeys(map(ord, "\u200b\ufeff\u00ad"))
 
 
@@ -188,6 +190,8 @@ class GeneIndex:
     def _respelled(self, key: str) -> int:
         """Undo what R and other tools do to symbols: HLA.A for HLA-A, TP53.1 for a second TP53."""
         guesses = [key.replace(".", "-").replace("_", "-")]
+        if not key.isascii():
+            guesses.append(key.translate(_GREEK).replace("-", ""))
         guesses += [found[1] for pattern in (_NUMBERED_COPY, _SITE) if (found := pattern.fullmatch(key))]
         if key.startswith("X") and key.endswith("RIK"):
             guesses.append(key[1:])

@@ -34,7 +34,7 @@ EXAMPLES = (
         title="Influenza in blood",
         description="Blood of volunteers 69 hours into an influenza infection, against their own baseline.",
         credit="GEO GSE30550; values from Bioconductor's qusage, paired t test",
-        conditions=("69 h after infection", "before infection"),
+        conditions=("flu samples", "baseline samples"),
     ),
     Example(
         key="tcga_brca_tumour_vs_normal",

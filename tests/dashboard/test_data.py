@@ -58,7 +58,7 @@ def test_thresholds_names_and_settings_reach_the_run_and_survive_another_page():
 def test_flipping_an_example_turns_its_names_round():
     app = open_page().button(key="example.look.flu_69h_vs_0h").click().run()
     genes = started(app.toggle(key="data.flip").set_value(True).run()).run.study.genes
-    assert genes.conditions[0] == "before infection" and "IFI27" in genes.down
+    assert genes.conditions[0] == "baseline samples" and "IFI27" in genes.down
 
 
 def test_the_cap_is_shown_and_can_be_lifted():

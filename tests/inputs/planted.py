@@ -7,10 +7,12 @@ from functools import cache
 import numpy as np
 import openpyxl
 import pandas as pd
+import pytest
 from scipy import stats
 
+from arise_core.errors import ChoiceNeeded
 from arise_core.genes.identifiers import protein_coding
-from arise_core.inputs import Upload
+from arise_core.inputs import Upload, read_genes
 
 GENES = protein_coding()[7::60][:300]
 np.random.default_rng(0).shuffle(GENES)
@@ -102,6 +104,12 @@ def assert_planted(genes, background=300):
     assert (genes.up, genes.down) == (UP, DOWN)
     assert len(genes.background) == background
     assert not genes.exploratory
+
+
+def asked(source, **options):
+    with pytest.raises(ChoiceNeeded) as question:
+        read_genes(source, **options)
+    return question.value.option, question.value.choices
 
 
 def noted(genes, words):

@@ -13,7 +13,19 @@ from arise_core.genes.identifiers import protein_coding
 from arise_core.inputs import Upload, inspect_source, read_genes
 from arise_core.inputs.files.kinds import Kind, kind_of
 from arise_core.inputs.gmt import read_gmt
-from tests.inputs.planted import DOWN, GENES, UP, assert_planted, csv, deseq2, noted, rows_of, text, xlsx
+from tests.inputs.planted import (
+    DOWN,
+    GENES,
+    UP,
+    asked,
+    assert_planted,
+    csv,
+    deseq2,
+    noted,
+    rows_of,
+    text,
+    xlsx,
+)
 
 FILES = Path(__file__).with_name("faults")
 SOURCE = deseq2()
@@ -21,12 +33,6 @@ GENE, LFC, P, PADJ = (SOURCE[name] for name in ("gene", "log2FoldChange", "pvalu
 RNG = np.random.default_rng(0)
 COUNTS = RNG.poisson(RNG.lognormal(4, 2, (300, 1)), (300, 4))
 LISTS = [GENES[:20], GENES[20:40], GENES[40:60]]
-
-
-def asked(source, **options):
-    with pytest.raises(ChoiceNeeded) as question:
-        read_genes(source, **options)
-    return question.value.option, question.value.choices
 
 
 def sizes(genes):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from arise_core.errors import ChoiceNeeded
+from arise_core.errors import ChoiceNeeded, InputError
 from arise_core.genes.identifiers import GeneIndex, gene_index, protein_coding
 from arise_core.genes.registry import SPECIES
 from arise_core.inputs import read_genes
@@ -47,6 +47,28 @@ def test_yeast_names_never_pass_for_human_aliases():
     )
     assert (genes.species, {"TRIM21", "TPSAB1"} & set(genes.genes)) == ("yeast", set())
     assert noted(genes, f"Of the 15 listed genes, {15 - len(genes.unmapped)} (")
+
+
+@pytest.mark.parametrize(
+    ("species", "ids"),
+    [
+        ("yeast", "CDC6 CDC20 CDC45 MCM2 MCM3 MCM4 MCM5 MCM6 MCM7 RAD51 MSH2 MSH6 SMC3 POL30 RFA1 RNR1"),
+        ("fly", "RpL3 RpL4 RpL5 RpL7 RpL8 RpS3 RpS6 RpS2 RpL10 RpL11 Act5C Gapdh1"),
+        ("zebrafish", "tp53 mdm2 cdkn1a ccng1 casp8 bbc3 sesn3 rps27l phlda3 gadd45aa"),
+        ("human", "tp53 mdm2 cdkn1a bax bbc3 sesn1 ccng1 ddb2 xpc fas gadd45a"),
+    ],
+)
+def test_a_few_names_give_away_a_list_of_conserved_genes(species, ids):
+    assert read_genes(ids.split()).species == species
+
+
+def test_genes_with_no_ortholog_are_told_so():
+    with pytest.raises(InputError, match=r"worm genes .* too few have a human ortholog"):
+        read_genes(["irg-1", "irg-2", "lys-1", "lys-7", "spp-1", "nlp-29"])
+
+
+def test_greek_letters():
+    assert read_genes(["IL-1β", "IFN-γ", "TGF-β1"]).genes == ["IL1B", "IFNG", "TGFB1"]
 
 
 def test_fly_symbols_differ_by_case():

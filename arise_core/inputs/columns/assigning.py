@@ -7,8 +7,23 @@ import numpy as np
 
 from arise_core.errors import ChoiceNeeded, InputError
 from arise_core.inputs.columns import shapes
-from arise_core.inputs.columns.comparisons import choose_leader, find_leaders, likeness, own_columns
-from arise_core.inputs.columns.inference import with_auc, with_effect, with_p_values, with_posterior
+from arise_core.inputs.columns.comparisons import (
+    choose_leader,
+    find_leaders,
+    likeness,
+    own_columns,
+    partner_by_place,
+)
+from arise_core.inputs.columns.flags import is_named_for_hits, mark_columns, stated_directions
+from arise_core.inputs.columns.groups import ALL_ROWS
+from arise_core.inputs.columns.inference import (
+    doubt_lone_score,
+    size_of,
+    with_auc,
+    with_effect,
+    with_p_values,
+    with_posterior,
+)
 from arise_core.inputs.columns.names import fits
 from arise_core.inputs.columns.roles import Roles
 from arise_core.inputs.columns.unexplained import is_unreadable, refuse_matrix, settle_unexplained
@@ -26,14 +41,21 @@ def find_roles(table: Table, measures: list[Column], options: Options) -> Roles:
     if not given:
         refuse_matrix(table, measures)
     free = [column for column in measures if column not in given.values()]
-    roles = _by_name(table, measures, free, given, options.contrast)
+    is_mark_chosen = options.contrast and options.contrast in (
+        ALL_ROWS,
+        *(c.name for c in mark_columns(table)),
+    )
+    roles = _by_name(table, measures, free, given, None if is_mark_chosen else options.contrast)
     roles = _by_value(table, roles, free, given)
-    if not given and _is_protein_report(table, roles):
-        free, roles = [column for column in free if column not in roles.columns], Roles()
+    if "padj" not in given and _rates_identification(table, roles):
+        free = [column for column in free if column not in roles.columns]
+        roles = replace(roles, padj=None) if roles.effect else Roles()
     if not roles.columns and "effect" not in given:
         turned_off = ("p", "padj") if given else ()
         left = [column for column in free if column.header.role not in turned_off]
         roles = Roles(effect=settle_unexplained(table, left))
+    if not roles.columns:
+        roles = _with_marks(table, options.contrast)
     unread = [
         f'"{column.name}" was not used, because its cells are not plain numbers.'
         for column in table.columns
@@ -76,7 +98,7 @@ def _by_name(
     roles = Roles(**found, leaders=tuple(leaders), leader=leader)
     for role in ("p", "padj", "statistic"):
         if role not in found:
-            roles = _with_partner(roles, role, [column for column in free if fits(column, role)])
+            roles = _with_partner(table, roles, role, [column for column in free if fits(column, role)])
     return roles
 
 
@@ -86,6 +108,8 @@ def _by_value(table: Table, named: Roles, free: list[Column], given: Given) -> R
         assert named.leader
         unknown = _unknown_of(unknown, named.leader, list(named.leaders))
     roles = with_auc(named, free)
+    if not given:
+        doubt_lone_score(roles)
     unknown = [] if roles.is_auc and roles.effect else unknown[:100]
     may_find_p = not ({"p", "padj"} & given.keys() or roles.is_auc)
     if may_find_p:
@@ -113,14 +137,36 @@ def _unknown_of(unknown: list[Column], leader: Column, leaders: list[Column]) ->
     return [signed[leaders.index(leader)]] if len(signed) == len(leaders) and leader in leaders else []
 
 
-def _is_protein_report(table: Table, roles: Roles) -> bool:
+def _with_marks(table: Table, wanted: str | None) -> Roles:
+    """For a table with no statistics: the column that marks its hits, if any."""
+    if wanted == ALL_ROWS or not (marks := mark_columns(table)):
+        return Roles()
+    # "Significant" beside "Direction" is one comparison, but "KO" beside "OE" are two.
+    named = [column for column in marks if is_named_for_hits(column)]
+    if wanted is None and len(named) == 1:
+        return Roles(marks=named[0])
+    if wanted is None and len(marks) == 1:
+        if stated_directions(marks[0]) is not None:
+            return Roles(marks=marks[0])
+        question = f'"{marks[0].name}" marks some genes of {table.source}. Are those the hits, or all rows?'
+        raise ChoiceNeeded(question, option="contrast", choices=[marks[0].name, ALL_ROWS])
+    chosen = choose_leader(table.source, marks, wanted, None)
+    return Roles(marks=chosen, leaders=tuple(marks), leader=chosen)
+
+
+def _rates_identification(table: Table, roles: Roles) -> bool:
     """A search engine's q-value says how surely a protein was identified, not whether it changed."""
-    if roles.effect or roles.p or not (roles.padj and roles.padj.header.says(r"\bq")):
+    if roles.p or not (roles.padj and roles.padj.header.says(r"\bq")):
         return False
+    if roles.effect:
+        # A test's q-value is large wherever the change is slight.
+        sizes, q = shapes.present(size_of(roles.effect)), shapes.present(roles.padj.numbers)
+        if roles.padj.header.label or (sizes < 0.1).mean() < 0.1 or (q > 0.1).mean() > 0.02:
+            return False
     return any(column.header.says("intensity|peptides|abundance|quantity") for column in table.columns)
 
 
-def _with_partner(roles: Roles, role: str, columns: list[Column]) -> Roles:
+def _with_partner(table: Table, roles: Roles, role: str, columns: list[Column]) -> Roles:
     """With the column of this role that belongs to the leader's comparison."""
     leader, several = roles.leader, len(roles.leaders) > 1
     if role == "padj" and roles.p:
@@ -130,6 +176,8 @@ def _with_partner(roles: Roles, role: str, columns: list[Column]) -> Roles:
         columns = [column for column in columns if not _scores_something_else(roles.effect, column)]
     if not columns:
         return roles
+    if several and leader and (placed := partner_by_place(columns, leader, roles.leaders, table)):
+        return replace(roles, **Given({role: placed}))
     scores = [likeness(column, leader) if leader else 0.0 for column in columns]
     best = [column for column, score in zip(columns, scores, strict=True) if score == max(scores)]
     variant = roles.p.header.variant if roles.p else ""
@@ -149,11 +197,11 @@ def _with_partner(roles: Roles, role: str, columns: list[Column]) -> Roles:
             return roles
         if shared and rivals >= max(scores) and role != "statistic" and not (role == "padj" and roles.p):
             roles = replace(roles, is_p_shared=True)
-    if role == "p" and len({column.header.label for column in best}) > 1:
-        question = "Several columns hold p-values. Which one should be used?"
-        raise ChoiceNeeded(question, option="p_column", choices=[column.name for column in best])
-    found: Given = {role: best[0]}
-    return replace(roles, **found)
+    is_tied = len({column.header.label for column in best}) > 1
+    if is_tied and (role == "p" or (role == "padj" and several and not max(scores))):
+        question = f"Several columns hold {'adjusted ' * (role == 'padj')}p-values. Which one should be used?"
+        raise ChoiceNeeded(question, option=f"{role}_column", choices=[column.name for column in best])
+    return replace(roles, **Given({role: best[0]}))
 
 
 def _scores_something_else(effect: Column, score: Column) -> bool:

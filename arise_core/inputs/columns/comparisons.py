@@ -1,12 +1,15 @@
 """Comparisons side by side: which there are, and which columns belong to each."""
 
+import re
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
+from itertools import pairwise
 
 from arise_core.inputs.columns import shapes
 from arise_core.inputs.columns.names import fits
 from arise_core.inputs.files.headers import read_header
-from arise_core.inputs.files.table import Column
+from arise_core.inputs.files.table import Column, Table
 from arise_core.inputs.options import pick
 from arise_core.inputs.problems import WhichContrast
 
@@ -82,7 +85,24 @@ def likeness(a: Column, b: Column) -> float:
     )
 
 
-def own_columns(columns: list[Column], leader: Column, leaders: list[Column]) -> list[Column]:
+def partner_by_place(
+    columns: list[Column], leader: Column, leaders: Sequence[Column], table: Table
+) -> Column | None:
+    """Where each comparison has one of the columns and no name says which, as in "FDR" and "FDR (2)"."""
+    if len(columns) != len(leaders) or leader not in leaders:
+        return None
+    labels = [column.header.label for column in columns]
+    are_copies = not labels[0][-1:].isdigit() and all(
+        re.fullmatch(rf"{labels[0]} ?\d+", label) for label in labels[1:]
+    )
+    if not are_copies:
+        leads = [column in leaders for column in table.columns if column in leaders or column in columns]
+        if own_columns(columns, leader, leaders) or any(a == b for a, b in pairwise(leads)):
+            return None
+    return columns[leaders.index(leader)]
+
+
+def own_columns(columns: list[Column], leader: Column, leaders: Sequence[Column]) -> list[Column]:
     """The columns whose names are closer to this comparison's than to any other's."""
     others = [other for other in leaders if other is not leader]
     return [

@@ -8,7 +8,7 @@ from arise_core.errors import ChoiceNeeded, InputError
 from arise_core.inputs.columns import shapes
 from arise_core.inputs.columns.probabilities import read_numbers
 from arise_core.inputs.columns.roles import Roles
-from arise_core.inputs.files.table import Column, Table
+from arise_core.inputs.files.table import Column
 from arise_core.inputs.options import NO_COLUMN, counted
 
 _LOG2_PER_UNIT = {"log2": 1.0, "ln": 1 / np.log(2), "log10": np.log2(10)}
@@ -21,6 +21,7 @@ _SCALE_NOTES = {
     "percent": "was taken as a change in per cent, where -50 means halved, and converted to log2",
 }
 _FOLD = r"fold|fch?\b|ratio"
+_CORRELATION = r"\b(?:rho|corr?|correlation|spearman|pearson)\b|^r$"
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,13 +36,13 @@ class Effects:
     notes: list[str]
 
 
-def read_effects(table: Table, roles: Roles, p: np.ndarray, given_scale: str | None) -> Effects:
+def read_effects(roles: Roles, p: np.ndarray, given_scale: str | None) -> Effects:
     column = roles.effect
     assert column is not None
     written, notes = read_numbers(column)
     placeholder = _placeholder(written)
     ratios = written if placeholder is None else np.where(written == placeholder, np.nan, written)
-    scale = given_scale or _guess_scale(table, roles, column, written, ratios, p)
+    scale = given_scale or _guess_scale(roles, column, written, ratios, p)
     is_plain_log = scale in ("log2", "log10") and (column.header.is_log or not column.header.says(_FOLD))
     if not given_scale and scale in _SCALE_NOTES and not is_plain_log:
         notes.append(f'"{column.name}" {_SCALE_NOTES[scale]}.')
@@ -75,9 +76,7 @@ def _placeholder(values: np.ndarray) -> float | None:
     return float(negative[0]) if has_fractions else None
 
 
-def _guess_scale(
-    table: Table, roles: Roles, column: Column, written: np.ndarray, ratios: np.ndarray, p: np.ndarray
-) -> str:
+def _guess_scale(roles: Roles, column: Column, written: np.ndarray, ratios: np.ndarray, p: np.ndarray) -> str:
     header = column.header
     finite = written[np.isfinite(written)]
     positive = not (ratios < 0).any()
@@ -109,10 +108,14 @@ def _guess_scale(
             return "ratio"
         if ((np.abs(finite) < 1) & (finite != 0)).sum() <= 0.01 * finite.size:
             return "signed"
-    elif header.words == "b" and table.named("se b"):
-        return "ln"
-    elif not is_change:
+    elif header.says(_CORRELATION):
         return "score"
+    elif not is_change:
+        if not shapes.centres_on_one(finite):
+            return "score"
+        if header.says(r"\bvs\b"):
+            return "ratio"
+        raise ask("lie on both sides of 1, as ratios do", "ratio", "score")
     elif _looks_signed(finite, written, p):
         raise ask("skip all between -1 and 1", "signed", "log2", "score")
     if finite.size >= 20 and finite.min() >= -100 and np.quantile(np.abs(finite), 0.75) > 12:

@@ -4,7 +4,9 @@ import re
 
 import numpy as np
 
+from arise_core.inputs.columns.markers import CLUSTER
 from arise_core.inputs.files.directions import direction_in, direction_of
+from arise_core.inputs.files.headers import STATISTICS
 from arise_core.inputs.files.table import Column, Table
 
 # These stand for a direction only under a name that says so: a strand is "+" or "-" too.
@@ -12,7 +14,10 @@ _MARKS = {"+": 1, "1": 1, "+1": 1, "1.0": 1, "pos": 1, "positive": 1}
 _MARKS |= dict.fromkeys(["-", "−", "-1", "-1.0", "neg", "negative"], -1)
 _DIRECTION_NAME = r"\b(?:dir(?:ection)?|regulat\w+|sign|trend|change|up (?:vs |or )?down|de|degs?)\b"
 _HIT_NAME = r"^(?:is )?(?:sig(?:nif\w*)?|de|degs?|hits?|selected|differentially expressed)$"
-_YES = {"true", "yes", "y", "1", "1.0", "sig", "significant", "de", "deg"}
+_YES = {"true", "yes", "y", "1", "1.0", "sig", "significant", "de", "deg", "x", "+", "✓"}
+_NO = {"false", "no", "n", "0", "0.0", ""}
+_HIGHER_NAME = r"^(?:higher|highest|enriched|up ?(?:regulated)?|increased)\b.*\b(?:in|condition|group)$"
+_CONTROL = re.compile(r"(?i)(?<![a-z])(?:wt|wild|ctrl|control|normal|untreated|vehicle|mock|healthy|dmso)")
 _VERDICT = re.compile(r"(?i)|true|false|yes|no|n\.?s\.?|(?:not?n?|un)?[ _.-]?(?:sig(?:nif\w*)?\.?|degs?|de)")
 
 
@@ -25,7 +30,9 @@ def stated_directions(column: Column) -> np.ndarray | None:
         is_measure = column.is_numeric and not np.isin(np.nan_to_num(column.numbers), (-1, 0, 1)).all()
         if is_measure or len(words) > len(column.cells) / 2:
             return None
-        marks = _MARKS if column.header.says(_DIRECTION_NAME) else {}
+        # With a 0 between them, 1 and -1 are limma's verdicts, and no strand.
+        has_zero = column.is_numeric and bool((column.numbers == 0).any())
+        marks = _MARKS if has_zero or column.header.says(_DIRECTION_NAME) else {}
         signs = {word: marks.get(word.lower()) or direction_in(word) for word in words}
         # "Up in KO" beside "Up in WT", or a lone "follow-up", gives no direction.
         if not {1, -1} <= set(signs.values()):
@@ -37,11 +44,33 @@ def stated_hits(column: Column) -> np.ndarray | None:
     """Which rows are hits, if the column marks some rows as hits and others as not."""
     if (directions := stated_directions(column)) is not None:
         hits = directions != 0
-    elif column.header.says(_HIT_NAME) and len(set(column.sample)) <= 3:
+    elif len(set(column.sample)) <= 3 and (is_named_for_hits(column) or _is_yes_or_no(column)):
         hits = np.array([cell.lower() in _YES for cell in column.text])
     else:
         return None
     return hits if hits.any() and not hits.all() else None
+
+
+def _is_yes_or_no(column: Column) -> bool:
+    words = {cell.lower() for cell in column.cells.unique()[:5].to_pylist()}
+    is_something_else = column.header.role in STATISTICS or column.header.says(
+        rf"\b(?:chr|strand|group)|{CLUSTER}"
+    )
+    return words <= _YES | _NO and len(words & _YES) == 1 and not is_something_else
+
+
+def is_named_for_hits(column: Column) -> bool:
+    return column.header.says(_HIT_NAME)
+
+
+def higher_side(column: Column) -> tuple[str, str] | None:
+    """The two conditions of a column such as "Higher in", which names one in each row. A control is last."""
+    if len(column.distinct) != 2 or column.is_numeric:
+        return None
+    if not (column.header.says(_HIGHER_NAME) or all(direction_in(cell) > 0 for cell in column.distinct)):
+        return None
+    first, second = sorted(column.distinct, key=lambda cell: (bool(_CONTROL.search(cell)), cell))
+    return first, second
 
 
 def is_flag(column: Column) -> bool:
@@ -50,10 +79,15 @@ def is_flag(column: Column) -> bool:
 
 def is_verdict(column: Column) -> bool:
     """Whether the column only says how each test came out, whatever it is called."""
-    return all(map(_VERDICT.fullmatch, set(column.sample))) or stated_directions(column) is not None
+    if all(map(_VERDICT.fullmatch, set(column.sample))) or stated_directions(column) is not None:
+        return True
+    return higher_side(column) is not None
 
 
-def find_hits(table: Table) -> tuple[Column, np.ndarray] | None:
-    """The first column that marks hits. One named for significance beats one of directions."""
-    columns = sorted(table.columns[:200], key=lambda column: not column.header.says(_HIT_NAME))
-    return next(((column, hits) for column in columns if (hits := stated_hits(column)) is not None), None)
+def mark_columns(table: Table) -> list[Column]:
+    return [column for column in table.columns[:200] if stated_hits(column) is not None]
+
+
+def has_named_hits(table: Table) -> bool:
+    """Whether a column marks hits beyond doubt: by its name, or as "up" and "down"."""
+    return any(is_named_for_hits(c) or stated_directions(c) is not None for c in mark_columns(table))

@@ -1,5 +1,6 @@
 """Where a table's genes come from: a column of a supported species' ids, or ids used as they are written."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -46,28 +47,39 @@ def find_gene_sources(
         return sources
     if best.is_doubtful and all(candidate.is_doubtful for candidate in candidates):
         raise _which_species(table, best)
-    return _distinct_sources(table, [c for c in candidates if not c.is_doubtful], species)
+    return _distinct_sources(table, candidates, species)
 
 
 def _distinct_sources(table: Table, candidates: list[Candidate], species: str | None) -> list[GeneSource]:
-    best = candidates[0]
     is_all_ids = all(not c.is_numeric or c.is_whole for c in table.columns)
+    sure = [candidate for candidate in candidates if not candidate.is_doubtful]
+    best = sure[0]
     leaders = [best]
-    for candidate in candidates[1:]:
+    # Among lists side by side, one with many old names is still a list.
+    for candidate in sure[1:] + [c for c in candidates if c.is_doubtful and is_all_ids and len(sure) > 1]:
         column = candidate.column
         is_short_list = is_all_ids and not column.missing[: (~column.missing).sum()].any()
         is_rival = candidate.score > 0.05 * best.score or is_short_list
         is_rival = is_rival and (not column.is_numeric or (best.column.is_numeric and is_all_ids))
-        if is_rival and all(candidate.agreement(leader) < 0.3 for leader in leaders):
+        is_numbered = column.name.isdecimal() and best.column.name.isdecimal()
+        if is_rival and (is_numbered or all(candidate.agreement(leader) < 0.3 for leader in leaders)):
             leaders.append(candidate)
+    usual, votes = Counter(leader.species for leader in leaders).most_common(1)[0]
     sources = []
     for leader in leaders:
-        spares = [c for c in candidates if c not in leaders and leader.agreement(c) > 0.9]
+        spares = [c for c in sure if c not in leaders and leader.agreement(c) > 0.9]
         spares = [c for c in spares if (c.species == HUMAN) == (leader.species == HUMAN) and not c.affix]
-        found = species or _species_of(leader)
+        # A few names say little about their species, and the lists beside them say more.
+        is_outvoted = votes > max(1, len(leaders) / 2) and _fits(leader, usual)
+        found = species or (usual if is_outvoted else _species_of(leader))
         names = tuple(spare.column.name for spare in spares[:2])
         sources.append(GeneSource(leader.column.name, found, names, leader.affix))
     return sources
+
+
+def _fits(candidate: Candidate, species: str) -> bool:
+    own, other = (gene_index(key).map(candidate.ids).found.sum() for key in (candidate.species, species))
+    return bool(other >= 0.6 * own)
 
 
 def _species_of(candidate: Candidate) -> str:
@@ -85,10 +97,11 @@ def _which_species(table: Table, candidate: Candidate) -> ChoiceNeeded:
     ids = candidate.ids
     mapped = gene_index(candidate.species).map(ids)
     unsure = [name for name, is_direct in zip(ids, mapped.is_direct, strict=True) if not is_direct]
+    known = "symbols or ids" if candidate.species == HUMAN else "genes with a human ortholog"
     return ChoiceNeeded(
         f"Only {mapped.is_direct.mean():.0%} of the ids in {table.source} are current {candidate.species} "
-        f"symbols or ids ({listed(unsure, 3)} are not). Another species' names can pass for the aliases of "
-        "unrelated genes. Which species are they from?",
+        f"{known} ({listed(unsure, 3)} are not). Another species' names can pass for those of unrelated "
+        "genes. Which species are they from?",
         option="species",
         choices=list(dict.fromkeys([candidate.species, *species_by_fit(ids), AS_WRITTEN])),
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from arise_core.inputs.columns.flags import is_verdict
+from arise_core.inputs.columns.flags import has_named_hits, is_flag, is_verdict
 from arise_core.inputs.columns.markers import CLUSTER, could_list_markers, is_single_cell
 from arise_core.inputs.files.headers import STATISTICS
 from arise_core.inputs.files.table import SECTION, STACKED, Column, Table
@@ -118,16 +118,23 @@ def _repeats(genes: Column, codes: np.ndarray) -> tuple[int, int]:
 def _group_columns(table: Table, gene_columns: list[Column], asked: bool) -> list[Column]:
     """The columns that tell the groups apart."""
     genes = gene_columns[0]
+    is_plain = not any(column.header.role in STATISTICS for column in table.columns)
     possible = [
         column
         for column in table.columns[:200]
         if column not in gene_columns
         and (column.header.role not in STATISTICS or not column.is_numeric)
-        and (not column.is_numeric or column.is_whole or column.header.says(_GROUP))
+        and (
+            not column.is_numeric
+            or column.is_whole
+            or len(column.distinct) <= 12
+            or column.header.says(_GROUP)
+        )
         and len(column.distinct) <= max(2, 0.6 * sum(map(bool, column.sample)))
         and not column.header.says(_ANNOTATION)
         and column.missing.mean() < 0.8
         and not is_verdict(column)
+        and not (is_plain and is_flag(column))
     ]
     if not possible:
         return []
@@ -135,7 +142,9 @@ def _group_columns(table: Table, gene_columns: list[Column], asked: bool) -> lis
     size = int(filled.sum())
     # In a table of changes, a cluster may be a heat map's. Among markers, it says whose they are.
     lists_markers = could_list_markers(table)
-    is_plain = not any(column.header.role in STATISTICS for column in table.columns)
+
+    # So many genes with a label each are all that were measured, sorted into modules.
+    is_partition = is_plain and size > 1000 and not has_named_hits(table)
 
     def separates(columns: list[Column], named: bool) -> bool:
         codes = _codes(columns)
@@ -154,6 +163,7 @@ def _group_columns(table: Table, gene_columns: list[Column], asked: bool) -> lis
         if size >= 3 * count and columns[0].name not in (SECTION, STACKED):
             # A list, or a single-cell tool's table, has no other use for a column of a few labels.
             is_label = is_single_cell(table) and not columns[0].is_numeric
+            is_label = is_label or (is_partition and count <= 100)
             if is_label or (in_blocks and (is_plain or is_single_cell(table))):
                 return True
             if lists_markers and across > 0 and not within:
@@ -161,18 +171,28 @@ def _group_columns(table: Table, gene_columns: list[Column], asked: bool) -> lis
         everywhere = size >= 0.6 * count * (size - across - within)
         return across > 0.1 * size and (in_blocks or (everywhere and within < 0.1 * across))
 
+    def with_second_factor(columns: list[Column]) -> list[Column]:
+        """Genes that still repeat within a group may be there once for each drug, say."""
+        within = _repeats(genes, _codes(columns))[1]
+        for other in possible if within > max(10, 0.02 * size) else ():
+            if len(other.distinct) <= 20 and _repeats(genes, _codes([*columns, other]))[1] < 0.02 * within:
+                return [*columns, other]
+        return columns
+
     named = [column for column in possible if column.header.says(f"{_COMPARISON}|{_GROUP}")]
     if not any(column.header.words == "sample 1" for column in named):
         varied = [column for column in named if len(column.cells.unique()) > 1]
         named = varied or (named[:1] if asked else [])
     if named and (asked or separates(named, named=True)):
-        return named
+        return with_second_factor(named)
     for column in sorted(
         possible, key=lambda column: (not column.header.says(CLUSTER), column.name == STACKED)
     ):
-        is_named = column.header.says(CLUSTER) or (is_plain and column.header.says(f"^module|^{SECTION}$"))
+        is_named = column.header.says(CLUSTER) or (
+            is_plain and column.header.says(f"^module|colou?r|^{SECTION}$")
+        )
         if separates([column], named=is_named and (lists_markers or asked)):
-            return [column]
+            return with_second_factor([column])
     return []
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from arise_core.errors import ChoiceNeeded
 from arise_core.inputs.columns.assigning import find_roles
+from arise_core.inputs.columns.dialects import with_names_spelled_out
 from arise_core.inputs.columns.expression import find_expression, mean_expression
 from arise_core.inputs.columns.gene_sources import GeneSource, find_gene_sources
 from arise_core.inputs.columns.groups import ALL_ROWS, Groups, find_groups, with_merged_cells_filled
@@ -52,9 +53,9 @@ class Meaning:
 
 
 def survey(table: Table, options: Options) -> Rows:
-    table = with_merged_cells_filled(table)
+    table = with_merged_cells_filled(with_names_spelled_out(table))
     sources = find_gene_sources(table, options.gene_column, options.species, options.library)
-    if joined := _up_and_down_columns(table, sources):
+    if options.contrast is None and (joined := _up_and_down_halves(table, sources)):
         table = joined
         sources = find_gene_sources(table, None, options.species, options.library)
     groups = find_groups(table, [table.column(source.column) for source in sources], options)
@@ -83,17 +84,33 @@ def find_meaning(rows: Rows, options: Options) -> Meaning:
     return Meaning(rows, source, roles, read_values(table, roles, options), expression)
 
 
-def _up_and_down_columns(table: Table, sources: list[GeneSource]) -> Table | None:
-    """Two lists side by side, called up and down, are one list with directions."""
-    if len(sources) != 2 or any(column.is_numeric and not column.is_whole for column in table.columns):
+def _up_and_down_halves(table: Table, sources: list[GeneSource]) -> Table | None:
+    """Two lists or tables side by side, of the genes that go up and down, are one with directions."""
+    if len(sources) != 2:
         return None
-    pair, *others = paired_by_direction([source.column for source in sources]).values()
+    left, right = sorted(table.names.index(source.column) for source in sources)
+    is_lists = all(column.is_whole or not column.is_numeric for column in table.columns)
+    if not is_lists and 2 * (right - left) != len(table.columns):
+        return None
+    halves = {}
+    for place in (left, right):
+        genes, start = table.columns[place], place - left
+        columns = (Column("gene", genes.cells),) if is_lists else table.columns[start : start + right - left]
+        halves[genes.name] = replace(table, columns=columns).where(~genes.missing)
+    pair, *others = paired_by_direction(list(halves)).values()
     if others:
-        return None
-    columns = [table.column(name) for name in pair]
-    up, down = (replace(table, columns=(Column("gene", c.cells.filter(~c.missing)),)) for c in columns)
+        by_way = {_way_of(half): name for name, half in halves.items()}
+        if by_way.keys() != {1, -1}:
+            return None
+        pair = by_way[1], by_way[-1]
     note = f'The columns "{pair[0]}" and "{pair[1]}" were combined, as the genes that go up and down.'
-    return up_and_down(replace(up, notes=(*table.notes, note)), down)
+    return up_and_down(replace(halves[pair[0]], notes=(*table.notes, note)), halves[pair[1]])
+
+
+def _way_of(table: Table) -> int:
+    """1 if all its fold changes are positive, -1 if all are negative, and otherwise 0."""
+    changes = [c.numbers for c in table.columns if c.header.role == "effect" and c.is_numeric]
+    return int((changes[0] > 0).all()) - int((changes[0] < 0).all()) if len(changes) == 1 else 0
 
 
 def _choose_gene_source(

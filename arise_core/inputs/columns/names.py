@@ -25,10 +25,13 @@ def fits(column: Column, role: str) -> bool:
         is_ratio = role == "effect" and not header.is_log and 0.8 < np.nanmedian(column.numbers) < 1.25
         return bool(is_ratio) or shapes.is_signed(column.numbers)
     if role == "statistic":
+        if header.label and shapes.holds_levels(column.numbers) and shapes.looks_counted(column.numbers):
+            return False
         is_letter = header.says(r"\b[tz]\b|^f$") and not header.says("scores$")
         if is_letter and shapes.looks_counted(column.numbers) and not header.says("^f$"):
             return False
-        return not (is_letter and (column.is_whole or (header.label and (column.numbers < 0).mean() < 0.15)))
+        is_sample = header.label.isdecimal() or (header.label and (column.numbers < 0).mean() < 0.15)
+        return not (is_letter and (column.is_whole or is_sample))
     if header.label and not header.is_log and header.says(r"\b(?:fc|diff)\b"):
         return not (column.is_whole or shapes.holds_levels(column.numbers))
     return True

@@ -11,6 +11,8 @@ class Roles:
     statistic: Column | None = None
     p: Column | None = None
     padj: Column | None = None
+    # In a table with no statistics: the column that marks the hits.
+    marks: Column | None = None
     # Whether `padj` holds the probability of a change, which is one minus a false discovery rate.
     is_posterior: bool = False
     # Whether `statistic` is the area under a ROC curve, where 0.5 means no difference.

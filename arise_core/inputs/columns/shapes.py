@@ -7,6 +7,9 @@ import pandas as pd
 
 from arise_core.inputs.files.table import Column
 
+# A table with more rows is likelier to hold all measured genes than hits.
+LONG = 3000
+
 
 def correlation(x: np.ndarray, y: np.ndarray) -> float:
     """Spearman's correlation over at most a few thousand rows, or 0 where there is none to measure."""
@@ -42,6 +45,15 @@ def holds_levels(values: np.ndarray) -> bool:
     return bool(values.size > 1000 and values.min() >= 0 and np.quantile(values, 0.75, method="lower") > 10)
 
 
+def centres_on_one(values: np.ndarray) -> bool:
+    """Whether the values are spread as the ratios of a whole table are."""
+    values = present(values)
+    if values.size < 50 or values.min() < 0:
+        return False
+    low, middle, high = np.quantile(values, [0.25, 0.5, 0.75], method="lower")
+    return bool(0.85 < middle < 1.15 and 0.55 < low < 1 < high < 1.8)
+
+
 def looks_counted(values: np.ndarray) -> bool:
     """Whether the values are spread as counts and intensities are: none negative, and a few very large."""
     values = values[np.isfinite(values)]
@@ -62,14 +74,13 @@ def counts_rows(column: Column) -> bool:
 def holds_positions(column: Column) -> bool:
     """Whether the values are places in a ranking: about 1 to the number of rows, with few ties."""
     values = present(column.numbers)
-    if values.size < 5 or values.min() < 0 or (2 * values % 1).any():
+    if values.size < 5 or values.min() < 0:
         return False
-    is_named = column.header.says(r"\b(?:rank(?:ing)?|order|place)\b")
+    if column.header.says(r"\b(?:rank(?:ing)?|order|place)\b"):
+        return True
     is_even = abs(np.median(values) - values.max() / 2) < 0.25 * values.max()
-    return bool(
-        is_named
-        or (values.max() < 3 * values.size and is_even and np.unique(values).size > 0.8 * values.size)
-    )
+    is_dense = values.max() < 3 * values.size and np.unique(values).size > 0.8 * values.size
+    return bool(is_dense and is_even and not (2 * values % 1).any())
 
 
 def adjusts(p: np.ndarray, padj: np.ndarray) -> bool:

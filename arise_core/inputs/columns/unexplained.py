@@ -4,7 +4,7 @@ import numpy as np
 
 from arise_core.errors import ChoiceNeeded
 from arise_core.inputs.columns import shapes
-from arise_core.inputs.columns.flags import find_hits
+from arise_core.inputs.columns.flags import has_named_hits
 from arise_core.inputs.files.headers import STATISTICS
 from arise_core.inputs.files.table import Column, Table
 from arise_core.inputs.options import NO_COLUMN, listed
@@ -14,8 +14,8 @@ from arise_core.inputs.problems import Unusable
 _ANNOTATION = (
     r"^(?:(?:gene|transcript|tx|exon|cds|protein|effective|genomic) ?)?"
     r"(?:length|width|(?:start|end|stop)(?: ?pos(?:ition)?)?|position|pos|tss|version|gc(?: content)?|"
-    r"chr(?:om(?:osome)?)?(?: ?(?:scaffold )?name|start|end)?|seqnames?|strand|tax(?:on(?:omy)?)?(?: ?id)?|"
-    r"pmid|pubmed(?: id)?|year|o?mim(?: number)?)(?: bp)?$"
+    r"chr(?:om(?:osome)?)?(?: ?(?:(?:vs )?scaffold )?name|start|end)?|seqnames?|strand|"
+    r"tax(?:on(?:omy)?)?(?: ?id)?|pmid|pubmed(?: id)?|year|o?mim(?: number)?)(?: bp)?$"
 )
 _ID = r"(?:\b|gene|hgnc)ids?$|entrez|ncbi|^hgnc$|accession|^probe"
 _ROW_NUMBER = (
@@ -33,7 +33,8 @@ def is_unreadable(column: Column) -> bool:
 
 def refuse_matrix(table: Table, measures: list[Column]) -> None:
     """Columns of levels that rise and fall together are samples, whatever they are called."""
-    if any(column.header.says("fold|log|ratio") for column in measures):
+    named = [c for c in measures if c.header.role in STATISTICS and c.header.says("fold|log|ratio")]
+    if not all(shapes.holds_levels(column.numbers) for column in named):
         return
     columns = _unexplained(table, measures)
     if len(columns) < 2 or any(shapes.is_probability(c) or (c.numbers < 0).mean() > 0.1 for c in columns):
@@ -45,7 +46,7 @@ def refuse_matrix(table: Table, measures: list[Column]) -> None:
     are_logs = min(middles) > max(2, max(middles) / 1.5) and any(
         c.header.role not in STATISTICS for c in columns
     )
-    if (are_counts and alike > 0.5) or (are_logs and alike > 0.8):
+    if ((are_counts and alike > 0.5) or (are_logs and alike > 0.8)) and not has_named_hits(table):
         raise _matrix(table, columns)
 
 
@@ -58,9 +59,9 @@ def settle_unexplained(table: Table, measures: list[Column]) -> Column | None:
     is_one_sample = (
         len(columns) == 1
         and not (columns[0].numbers < 0).any()
-        and (len(table) > 3000 or shapes.looks_counted(columns[0].numbers) or columns[0].header.says(_LEVEL))
+        and (shapes.looks_counted(columns[0].numbers) or columns[0].header.says(_LEVEL))
     )
-    is_marked = find_hits(table) is not None
+    is_marked = has_named_hits(table)
     if not ranks and not is_marked and (is_one_sample or shapes.is_expression_matrix(columns)):
         raise _matrix(table, columns)
     names = [c.name for c in (*ranks, *columns, *filter(is_unreadable, table.columns))]
@@ -93,7 +94,8 @@ def _is_explained(table: Table, column: Column) -> bool:
         return True
     # What is left of a filtered or sorted table's row numbers comes first, and has no name of its own.
     is_leading = all(other.is_numeric for other in table.columns[: table.columns.index(column)])
-    is_counting = bool((np.diff(values) == 1).all() and values[0] <= 1)
+    # With no header, the numbers of a long list are likelier the places of a whole ranking.
+    is_counting = bool((np.diff(values) == 1).all() and values[0] <= 1 and values.size <= shapes.LONG)
     is_index = column.header.says(_ROW_NUMBER) and np.unique(values).size == values.size
     return is_index and is_leading and (table.has_header or is_counting)
 

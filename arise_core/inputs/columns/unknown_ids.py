@@ -2,7 +2,7 @@
 
 import re
 
-from arise_core.genes.detection import stable_id_species, unsupported_species
+from arise_core.genes.detection import apparent_species, stable_id_species, unsupported_species
 from arise_core.genes.registry import SPECIES
 from arise_core.inputs.columns import shapes
 from arise_core.inputs.files.table import Column, Table
@@ -72,6 +72,13 @@ def no_genes(table: Table, columns: list[Column], species: str | None) -> Unknow
             if sum(1 for name in ids if pattern.fullmatch(name)) > 0.5 * len(ids):
                 return UnknownIds(f"{table.source} has {kind} ({listed(ids, 3)}), and no gene column. {fix}.")
     for column in varied:
+        seen = apparent_species(column.distinct)
+        if SPECIES[seen].is_distant and species in (None, seen):
+            return UnknownIds(
+                f"The ids in {table.source} look like {seen} genes ({listed(column.distinct, 3)}), but too "
+                f"few have a human ortholog. Give gene sets in {seen} ids as the library.",
+                "library",
+            )
         if not column.is_numeric or (column.header.role == "gene" and not shapes.counts_rows(column)):
             return UnknownIds(
                 f"{table.source} has no known genes, or too few: {listed(column.distinct, 3)} are not "

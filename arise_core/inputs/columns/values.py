@@ -7,10 +7,12 @@ import numpy as np
 
 from arise_core.errors import InputError
 from arise_core.inputs.columns import shapes
+from arise_core.inputs.columns.comparisons import own_columns, partner_by_place
 from arise_core.inputs.columns.effects import read_effects
-from arise_core.inputs.columns.flags import find_hits, stated_directions
+from arise_core.inputs.columns.flags import higher_side, stated_directions, stated_hits
 from arise_core.inputs.columns.probabilities import read_numbers, read_probabilities
 from arise_core.inputs.columns.roles import Roles
+from arise_core.inputs.files.directions import says_down
 from arise_core.inputs.files.table import Column, Table
 from arise_core.inputs.options import Options, counted
 
@@ -36,6 +38,8 @@ class Values:
     # The column that gave the directions, and the one that marks the hits.
     sign_column: Column | None = None
     hit_column: Column | None = None
+    # What was compared, if the column of directions names the conditions.
+    conditions: tuple[str, str] | None = None
     # Whether the user gave raw p-values as adjusted ones.
     is_uncorrected: bool = False
     notes: tuple[str, ...] = ()
@@ -80,7 +84,7 @@ def read_values(table: Table, roles: Roles, options: Options) -> Values:
         statistic = 2 * statistic - 1 if roles.is_auc else statistic
         notes += said
     if roles.effect:
-        effects = read_effects(table, roles, p if roles.p else padj, options.effect_scale)
+        effects = read_effects(roles, p if roles.p else padj, options.effect_scale)
         effect_scale, changes_here = effects.scale, effects.changes_here
         notes += effects.notes
         if effects.is_score:
@@ -91,7 +95,10 @@ def read_values(table: Table, roles: Roles, options: Options) -> Values:
 
     # F and likelihood-ratio statistics, and some scores, have a size but no direction.
     is_named_signed = bool(roles.statistic and roles.statistic.header.says(r"\b[tz]\b|\bscores$"))
-    is_signed = bool((statistic < 0).any()) or roles.is_auc
+    # Rounding can take a likelihood ratio just below zero.
+    is_tested = roles.statistic and roles.p and not roles.effect
+    floor = -0.02 * np.max(statistic[np.isfinite(statistic)], initial=0) if is_tested else 0
+    is_signed = bool((statistic < floor).any()) or roles.is_auc
     is_signed = is_signed or (is_named_signed and statistic_column is roles.statistic)
     signs = _signs(table, roles, log2fc, statistic if is_signed else nothing, statistic_column)
     log2fc, sign = signs.log2fc, signs.sign
@@ -114,7 +121,7 @@ def read_values(table: Table, roles: Roles, options: Options) -> Values:
         notes.append(f"Left out {counted(untested, 'row')} with no {lacking}, as not tested.")
     if hits_only:
         notes.append("The table seems to hold hits only: it has almost no unchanged genes.")
-    hit_column, listed = (find_hits(table) if evidence is None else None) or (None, tested)
+    marked = stated_hits(roles.marks) if roles.marks else None
     return Values(
         log2fc,
         statistic,
@@ -123,12 +130,13 @@ def read_values(table: Table, roles: Roles, options: Options) -> Values:
         sign,
         tested,
         hits_only,
-        listed,
+        tested if marked is None else marked,
         changes_here=changes_here,
         effect_scale=effect_scale,
         p_scale=p_scale,
         sign_column=signs.column if sign.any() else None,
-        hit_column=hit_column,
+        hit_column=roles.marks,
+        conditions=signs.conditions,
         is_uncorrected=_is_uncorrected(roles),
         notes=tuple(notes),
     )
@@ -179,6 +187,7 @@ class _Signs:
     sign: np.ndarray
     column: Column | None
     notes: tuple[str, ...] = ()
+    conditions: tuple[str, str] | None = None
 
 
 def _signs(
@@ -196,7 +205,14 @@ def _signs(
     for other, stated in _other_signs(table, roles, second):
         if (stated < 0).any() or not sign.any():
             return _Signs(log2fc * np.where(stated < 0, -1, 1), stated, other, notes)
-    if roles.effect and roles.effect.header.says(r"\babs"):
+    for other in table.columns if roles.effect and len(roles.leaders) <= 1 else ():
+        if sides := higher_side(other):
+            stated = np.array([(cell == sides[0]) - (cell == sides[1]) for cell in other.text], dtype=float)
+            return _Signs(log2fc * np.where(stated < 0, -1, 1), stated, other, notes, sides)
+    if roles.effect and sign.any() and (says_down(roles.effect.name) or says_down(table.title)):
+        note = f'"{roles.effect.name}" has no sign. It was taken as a decrease, as its heading says.'
+        return _Signs(-log2fc, -sign, None, (note,))
+    if roles.effect and roles.effect.header.says(r"\babs|^max "):
         note = f'"{roles.effect.name}" has no sign, so the genes have no direction.'
         return _Signs(log2fc, np.zeros(len(sign)), None, (note,))
     if not sign.any() and not roles.effect and (roles.p or roles.padj):
@@ -208,9 +224,13 @@ def _signs(
 
 def _other_signs(table: Table, roles: Roles, statistic: np.ndarray) -> Iterator[tuple[Column, np.ndarray]]:
     """Where directions can come from when the fold changes have none: words, the statistic, a signed p."""
-    for column in table.columns:
-        if (stated := stated_directions(column)) is not None:
-            yield column, stated
+    stated = {c: signs for c in table.columns if (signs := stated_directions(c)) is not None}
+    columns = list(stated)
+    if roles.leader and len(roles.leaders) > 1 and len(columns) > 1:
+        placed = None if roles.marks else partner_by_place(columns, roles.leader, roles.leaders, table)
+        columns = [placed] if placed else own_columns(columns, roles.leader, roles.leaders)
+    for column in sorted(columns, key=lambda column: column is not roles.marks):
+        yield column, stated[column]
     if roles.statistic and roles.effect and (statistic < 0).mean() > 0.1:
         yield roles.statistic, np.nan_to_num(statistic)
     for tested in (roles.p, roles.padj):

@@ -14,7 +14,7 @@ from pyarrow import csv as arrow_csv
 from arise_core.errors import InputError
 from arise_core.inputs.files.layout import HEAD_ROWS, Layout, assemble, find_layout, is_comment, no_rows
 from arise_core.inputs.files.numbers import is_number, is_text
-from arise_core.inputs.files.plain_lists import is_loose_list, read_grid, read_list
+from arise_core.inputs.files.plain_lists import is_grid, read_grid, read_list
 from arise_core.inputs.files.sources import MAX_CELLS, MB, SAVE_AS_TABLE, check_shape, too_large
 from arise_core.inputs.files.table import Table, text_array
 
@@ -58,7 +58,7 @@ def read_text(source: str, data: bytes) -> Table:
     if not any(map(any, rows)):
         raise no_rows(source)
     layout = find_layout(rows)
-    if not layout.has_header and is_loose_list([row for row in rows[layout.start :] if any(row)]):
+    if is_grid(rows, layout):
         check_shape(source, data.count(separator.encode()) // 2, 1)
         every_row = _rows(data.decode().split("\n"), separator, padded)
         return read_grid(source, [[cell.strip() for cell in row] for _, row in every_row])

@@ -5,8 +5,11 @@ from collections.abc import Sequence
 
 _REGULATED = r"(?:[ _.-]?(?:regulated|regulation|reg))?"
 _UP = rf"(?:sig\w*[ _.-]?)?(?:up{_REGULATED}|increased?|induced|higher|over[ -]?expressed|[↑▲])"
-_DOWN = (
-    rf"(?:sig\w*[ _.-]?)?(?:down{_REGULATED}|dn|decreased?|[sr][ue]p?pressed|lower|under[ -]?expressed|[↓▼])"
+_PLAIN_DOWN = rf"(?<!knock.)(?<!pull.)down{_REGULATED}(?!.{{1,3}}syndrome)"
+_DOWN = rf"(?:sig\w*[ _.-]?)?(?:{_PLAIN_DOWN}|dn|decreased?|[sr][ue]p?pressed|lower|under[ -]?expressed|[↓▼])"
+# Not "DN" or "lower", which may be a cell type or a tissue.
+_SURELY_DOWN = re.compile(
+    rf"(?i)(?<![^\W_])(?:{_PLAIN_DOWN}|(?:fold|%).?(?:decrease|repression|reduction|inhibition))(?![^\W_])"
 )
 _ALONE = [re.compile(pattern, re.IGNORECASE) for pattern in (_UP, _DOWN)]
 _IN_PHRASE = [re.compile(rf"(?<![^\W_])(?:{pattern})(?![^\W_])", re.IGNORECASE) for pattern in (_UP, _DOWN)]
@@ -16,6 +19,11 @@ def direction_in(phrase: str) -> int:
     """1 for "Upregulated genes", -1 for "Down in KO", and 0 for a phrase with neither or both."""
     up, down = (bool(pattern.search(phrase[:200])) for pattern in _IN_PHRASE)
     return up - down
+
+
+def says_down(title: str) -> bool:
+    """Whether a title says that all genes under it go down, as "Downregulated" and "Fold decrease" do."""
+    return bool(_SURELY_DOWN.search(title[:200])) and not _IN_PHRASE[0].search(title[:200])
 
 
 def direction_of(word: str) -> int:

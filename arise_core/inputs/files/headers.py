@@ -24,6 +24,10 @@ _QUALIFIERS = _words(
 )
 _ROLES: list[tuple[Role, re.Pattern[str]]] = [
     ("other", _words(r"(?<!vs )(?:lfcse|pep|exp q value|lfdr|loc(?:al)? fdr)(?! vs)")),
+    # An array's p-value for whether a gene is expressed at all.
+    ("other", _words(rf"detection ?(?:{_P}|p)")),
+    # MaxQuant's test of a ratio, whose name it repeats.
+    ("p", _words(r"significance [ab]$|^ratio(?= .* significance [ab]$)")),
     (
         "padj",
         _words(
@@ -58,7 +62,8 @@ _ROLES: list[tuple[Role, re.Pattern[str]]] = [
         _words(
             r"base ?mean\w*|ave ?expr|a?mean|avg|average|(?:log ?2? ?)?(?:cpm|tpm|[fr]pkm)|pct|pts|^b$|"
             r"^value [12]$|(?:gene ?)?length|width|start|end|stop|position|chr(?:om(?:osome)?)?|strand|"
-            r"peptides|intensity|coverage|weight|index|row|^no$|^n$|tax ?id|pmid|df|dispersion|auc"
+            r"peptides|intensity|coverage|weight|index|row|^no$|^n$|tax ?id|pmid|df|dispersions?|auc|"
+            r"sigma sq|distance\w*"
         ),
     ),
     (

@@ -105,7 +105,9 @@ def _numbers_the_columns(row: Row, below: Row) -> bool:
         return False
     numbers = list(map(int, cells))
     is_counting = numbers[0] <= 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
-    return is_counting or (all(map(is_text, filter(None, below[1:]))) and any(below[1:]))
+    # Numbers that repeat span the names below them.
+    is_distinct = len(set(numbers)) == len(numbers)
+    return is_counting or (is_distinct and all(map(is_text, filter(None, below[1:]))) and any(below[1:]))
 
 
 def _is_wording(row: Row, numeric: list[int]) -> bool:
@@ -256,7 +258,7 @@ def assemble(source: str, layout: Layout, arrays: Sequence[pa.Array], form: str)
     notes = [f"Skipped {counted(layout.titles, 'title or comment row')} above the table."] * bool(
         layout.titles
     )
-    return Table(source, tuple(kept), form, layout.has_header, tuple(notes)).where(keep)
+    return Table(source, tuple(kept), form, layout.has_header, tuple(notes), title=layout.heading).where(keep)
 
 
 def _section_columns(title: str, first: Column, headings: np.ndarray, keep: np.ndarray) -> Iterator[Column]:

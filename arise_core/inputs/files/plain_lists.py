@@ -8,13 +8,14 @@ from arise_core.errors import InputError
 from arise_core.genes.excel_dates import symbols_behind_date
 from arise_core.genes.identifiers import gene_index
 from arise_core.inputs.files.directions import direction_in
-from arise_core.inputs.files.layout import is_comment, is_heading, no_rows
+from arise_core.inputs.files.layout import Layout, is_comment, is_heading, no_rows
 from arise_core.inputs.files.numbers import MISSING, is_number
 from arise_core.inputs.files.sources import MAX_ROWS, SAVE_AS_TABLE, check_shape
 from arise_core.inputs.files.table import DIRECTION, SECTION, Table, make_columns, text_array
 from arise_core.inputs.options import listed
 
 _MOST_HEADINGS = 500
+_COLUMN_NUMBER = re.compile(r"[VX]?\d{1,4}")
 _BETWEEN_IDS = re.compile(r"[\s,;，、]+")
 # Numbering, bullets, a label such as "Genes:", and the brackets of a list printed by R or Python.
 _DECORATION = re.compile(r"^(?:\[\d+\]|\d+[.)]\s|[-*•]\s|c\(|[\[{]|\w[\w +-]{0,40}:\s)|[\]}]$|(?<=[\"'])\)$")
@@ -23,7 +24,32 @@ _GROUP_HEADING = re.compile(r"(?i)(?:cluster|group|module|list|set)[ _-]?\d+:?|[
 _ONE_ENTRY = re.compile(r"[^,;]*//[^,;]*|\S+ \([^()]*\)|\d{1,3}(?:,\d{3})+|\d+,0")
 
 
-def is_loose_list(rows: Sequence[Sequence[str]]) -> bool:
+def is_grid(head: Sequence[Sequence[str]], layout: Layout) -> bool:
+    """Whether the first rows are those of a list wrapped over lines, or of one named list in each row."""
+    if not layout.has_header and _is_loose_list([row for row in head[layout.start :] if any(row)]):
+        return True
+    rows = _below_numbering([row for row in head[:50] if any(row) and not is_comment(row[0])])
+    names, lists = [row[0] for row in rows], [[c for c in row[1:50] if c not in MISSING] for row in rows]
+    cells = [cell for genes in lists for cell in genes]
+    if len(rows) < 2 or any(map(is_number, reversed(cells))) or not _are_names(names, cells):
+        return False
+    mapped = [gene_index("human").map(genes) for genes in lists]
+    if 2 * mapped[0].found.sum() < len(lists[0]):
+        return False
+    if any(len(set(row.genes[row.found])) < 0.9 * row.found.sum() for row in mapped):
+        return False
+    # Numbered both ways, the lists run the way in which no gene repeats.
+    repeats_down = any(len(set(column)) < len(column) for column in zip(*lists, strict=False))
+    return repeats_down or not all(map(str.isdigit, names))
+
+
+def _below_numbering(rows: list[Sequence[str]]) -> list[Sequence[str]]:
+    """Without a first row that only numbers the columns, as pandas and R write it."""
+    is_numbering = len(rows) > 1 and len(rows[0]) > 3 and all(map(_COLUMN_NUMBER.fullmatch, rows[0][1:]))
+    return rows[1:] if is_numbering and not any(map(is_number, rows[1][1:])) else rows
+
+
+def _is_loose_list(rows: Sequence[Sequence[str]]) -> bool:
     """Whether a grid with no header is one list wrapped over lines: every cell is another gene."""
     cells = [cell for row in rows[:40] for cell in row[:40] if cell]
     digits = sum(cell.isdigit() for cell in cells)
@@ -43,7 +69,7 @@ def is_loose_list(rows: Sequence[Sequence[str]]) -> bool:
 
 def read_grid(source: str, rows: Sequence[Sequence[str]]) -> Table:
     """A loose list, or one list in each row, after its name."""
-    rows = [row for row in rows if any(row) and not is_comment(row[0])]
+    rows = _below_numbering([row for row in rows if any(row) and not is_comment(row[0])])
     names = [row[0] for row in rows]
     if len(rows) > 1 and _are_names(names[:50], [cell for row in rows[:50] for cell in row[1:20] if cell]):
         pairs = [(row[0], cell) for row in rows for cell in row[1:] if cell not in MISSING]

@@ -32,11 +32,13 @@ def _sample_rows(rows: int) -> np.ndarray:
 class Column:
     name: str
     cells: pa.Array
-    _mapped: dict[str, Mapped] = field(default_factory=dict, repr=False)
+    # What the name stands for, where it does not say so itself.
+    alias: str = ""
+    _mapped: dict[str, Mapped] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def header(self) -> Header:
-        return read_header(self.name)
+        return read_header(self.alias or self.name)
 
     @cached_property
     def text(self) -> list[str]:
@@ -92,6 +94,8 @@ class Table:
     notes: tuple[str, ...] = ()
     # What was compared, where the source says so: "up" is higher in the first.
     conditions: tuple[str, str] | None = None
+    # The sheet's name and the line above the header.
+    title: str = ""
 
     def __len__(self) -> int:
         return len(self.columns[0].cells) if self.columns else 0
@@ -114,10 +118,10 @@ class Table:
     def where(self, keep: np.ndarray) -> "Table":
         if keep.all():
             return self
-        return replace(self, columns=tuple(Column(c.name, c.cells.filter(keep)) for c in self.columns))
+        return replace(self, columns=tuple(replace(c, cells=c.cells.filter(keep)) for c in self.columns))
 
     def take(self, rows: np.ndarray) -> "Table":
-        return replace(self, columns=tuple(Column(c.name, c.cells.take(rows)) for c in self.columns))
+        return replace(self, columns=tuple(replace(c, cells=c.cells.take(rows)) for c in self.columns))
 
     def preview(self, rows: int = 50) -> pd.DataFrame:
         return pd.DataFrame({column.name: column.cells[:rows].to_pylist() for column in self.columns})

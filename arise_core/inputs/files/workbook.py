@@ -19,7 +19,7 @@ from arise_core.errors import InputError
 from arise_core.inputs.files import workbook_parser
 from arise_core.inputs.files.delimited import read_text
 from arise_core.inputs.files.layout import HEAD_ROWS, assemble, find_layout, no_rows
-from arise_core.inputs.files.plain_lists import is_loose_list, read_grid
+from arise_core.inputs.files.plain_lists import is_grid, read_grid
 from arise_core.inputs.files.sources import (
     ARCHIVE_ERRORS,
     MB,
@@ -133,7 +133,7 @@ def _table(source: str, batches: Iterator[list[list[Any]]]) -> Table:
         # A list, or the lines of a text table pasted into one column.
         return read_text(source, "\n".join(arrays[0].to_pylist()).replace("\r", "\n").encode())
     layout = find_layout(head)
-    if not layout.has_header and is_loose_list(head[layout.start :]):
+    if is_grid(head, layout):
         return read_grid(source, list(zip(*(array.to_pylist() for array in arrays), strict=True)))
     return assemble(source, layout, [array[layout.start :] for array in arrays], "")
 

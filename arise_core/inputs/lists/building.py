@@ -61,7 +61,7 @@ def build_list(
         reading=describe(sheet, meaning, ids.kinds, background.description, options),
         unmapped=ranking.unmapped,
         notes=(*notes, *selection.notes),
-        conditions=find_conditions(table, options),
+        conditions=find_conditions(meaning, options),
         contrast=" / ".join(contrast_names(sheet, meaning)[1]),
         is_markers=_is_markers(sheet, meaning),
     )

@@ -4,9 +4,7 @@ import re
 
 from arise_core.inputs.columns.groups import ALL_ROWS
 from arise_core.inputs.columns.meaning import Meaning
-from arise_core.inputs.files.headers import read_header
 from arise_core.inputs.files.sources import savable
-from arise_core.inputs.files.table import Table
 from arise_core.inputs.options import Options
 
 _UP_OF_A_RANK = {
@@ -15,10 +13,11 @@ _UP_OF_A_RANK = {
 }
 
 
-def find_conditions(table: Table, options: Options) -> tuple[str, str] | None:
+def find_conditions(meaning: Meaning, options: Options) -> tuple[str, str] | None:
     if options.conditions is not None:
         return savable(str(options.conditions[0])), savable(str(options.conditions[1]))
-    named = table.conditions
+    table = meaning.rows.table
+    named = table.conditions or meaning.values.conditions
     # Cuffdiff's fold change is its second sample over its first.
     over, under = table.named("sample 2"), table.named("sample 1")
     if over and under and not over.is_numeric and len(set(over.sample) | set(under.sample)) == 2:
@@ -59,7 +58,7 @@ def _meaning_of_up(meaning: Meaning, options: Options) -> str | None:
     roles, values, flip = meaning.roles, meaning.values, bool(options.flip)
     if (column := values.sign_column) is None:
         return None
-    if conditions := find_conditions(meaning.rows.table, options):
+    if conditions := find_conditions(meaning, options):
         return f"higher in {conditions[0]} than in {conditions[1]}"
     if column not in (roles.effect, roles.statistic):
         return f'{"down" if flip else "up"} in "{column.name}"'
@@ -75,15 +74,15 @@ def contrast_names(sheet: str | None, meaning: Meaning) -> tuple[list[str], list
     rows, roles = meaning.rows, meaning.roles
     parts = [part for part in (sheet, rows.group) if part and part != ALL_ROWS]
     if roles.leader and len(roles.leaders) > 1:
-        return [*parts, roles.leader.name], [*parts, _without_role(roles.leader.name)]
+        name = roles.leader.name
+        return [*parts, name], [*parts, _without_role(name, roles.leader.header.label.split())]
     if len(rows.sources) > 1 and not roles.columns:
         parts.append(meaning.source.column)
     return parts, parts
 
 
-def _without_role(name: str) -> str:
+def _without_role(name: str, label: list[str]) -> str:
     """ "logFC.KOvsWT" becomes "KOvsWT": the shortest stretch of the name that holds all of its label."""
-    label = read_header(name).label.split()
     words = r".*?".join(map(re.escape, label))
     whole_first_word = rf"(?={re.escape(label[0])}(?![^\W_]))" if label else ""
     for start in (whole_first_word, ""):
