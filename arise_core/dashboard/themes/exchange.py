@@ -19,6 +19,8 @@ from arise_core.text import themes as words
 from arise_core.text.findings import explains_little
 
 _BOX_HEIGHT = 170
+# The code box's own `height` would clip the copy button, which stands above it.
+_STYLE = f'<style>[class*="st-key-copyable-prompt"] pre {{ max-height: {_BOX_HEIGHT}px; }}</style>'
 
 
 def themes_offer(worker: Worker, run: Run) -> None:
@@ -48,6 +50,7 @@ def themes_offer(worker: Worker, run: Run) -> None:
 
 
 def _exchange(worker: Worker, run: Run, earlier: Proposal | None, key: str) -> None:
+    st.html(_STYLE)
     st.markdown(words.ABOUT)
     st.info(words.FRESH_CHAT, icon=":material/visibility_off:")
     if earlier and earlier.themes:
@@ -105,8 +108,7 @@ def _step(number: int, title: str, prompt: str, key: str) -> str:
     with copy.container(gap="xsmall"):
         st.markdown(f"**{number}. {title}**")
         # The page's style for this key keeps the copy button in view, as a touch screen needs.
-        box = st.container(key=f"copyable-prompt-{number}")
-        box.code(prompt, language=None, wrap_lines=True, height=_BOX_HEIGHT)
+        st.container(key=f"copyable-prompt-{number}").code(prompt, language=None, wrap_lines=True)
     with paste.container(gap="xsmall"):
         st.markdown(f"**{number + 1}. Paste its whole reply**")
         reply = st.text_area(
