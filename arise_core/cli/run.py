@@ -134,4 +134,8 @@ def _play_and_write(loop: "Loop", model: "LanguageOracle | None", out: Path, ext
         )
     if run.rounds and all(played.failed for played in run.rounds):
         raise OracleError(f"No round got a usable answer: {run.rounds[-1].answer.failure}.")
+    if run.tally.failed_reverse and set(run.tally.status) == {"untested"}:
+        raise OracleError(
+            "Nothing could be tested: the model gave no genes. Run it again, or use another model."
+        )
     extras.print_summary(run)

@@ -244,6 +244,13 @@ def test_a_hypothesis_whose_genes_do_not_come_pauses_and_is_called_on_resuming(s
     assert arise(*model_flags(server), "--resume").exit_code == 0 and called() == {"Hypoxia"}
 
 
+def test_a_run_that_could_test_nothing_for_a_failure_does_not_end_in_status_0(server):
+    server.always = lambda request: "refusal" if "pathway" in request.question else None
+    arise(*model_flags(server), "--library", "none", "--hypothesis", "Hypoxia")
+    done = arise(*model_flags(server), "--resume")
+    assert done.exit_code == 1 and "Nothing could be tested" in done.stderr
+
+
 @pytest.mark.parametrize(("fault", "cause"), [("500", "HTTP 500"), ("garbage", "format"), ("401", "API key")])
 @pytest.mark.parametrize("good_replies", [0, 1])
 def test_a_server_that_only_fails_ends_in_status_1_after_few_requests(server, fault, cause, good_replies):
