@@ -6,7 +6,7 @@ import random
 import signal
 import sys
 import traceback
-from contextlib import suppress
+from threading import Event
 
 import pytest
 
@@ -59,11 +59,13 @@ class Command:
     def run(self, *flags):
         context = multiprocessing.get_context("forkserver")
         context.set_forkserver_preload(PRELOADED)
-        resume = ["--resume"] if (self.out / "run.json").exists() else []
+        resume = ["--resume"] if any(self.out.glob("run*.json")) else []
         arguments = [*self._arguments, *resume, *flags]
         self.process = context.Process(target=one_life, args=(arguments, self._environment))
+        self.ended = Event()
         self.process.start()
         self.process.join()
+        self.ended.set()
         assert self.process.exitcode != CRASHED
         return self.process.exitcode
 
@@ -102,14 +104,18 @@ def test_the_account_and_the_budget_hold_and_the_end_is_the_same(
         script.insert(rng.randrange(1, len(script)), lambda _, n=number: send(n))
 
     def send(number):
-        # The request is billed all the same.
-        with suppress(ProcessLookupError):
-            os.kill(command.process.pid, number)
+        """The reply waits for the end of the process, so no later request can signal the next one."""
+        ended = command.ended
+        os.kill(command.process.pid, number)
+        ended.wait(60)
+
+    # One request at a time puts each signal at a known point. The other case sends them side by side.
+    flags = ["--concurrency", "1"] * bool(kills)
 
     with StandInServer.knowing(load_library("hallmark"), noisy=True, script=script) as server:
         command, budget = Command(tmp_path, server, provider), 10_000
         for _ in range(40):
-            status = command.run("--token-budget", str(budget))
+            status = command.run("--token-budget", str(budget), *flags)
             bill = command.bill
             assert bill.tokens - bill.unconfirmed_tokens <= server.tokens <= bill.tokens <= budget
             if status == 0:
