@@ -43,6 +43,11 @@ class Budget:
                 account.changed.wait(POLL_SECONDS)
         raise Stopped("The run was stopped.")
 
+    def has_room(self, prompt: Prompt) -> bool:
+        """For twice its worst case, since the requests that go out with it use up some too."""
+        most = worst_case(prompt, prompt.answer_tokens + self._config.thinking_tokens, self._config)
+        return not self._problem(self.account.total + self.account.held + most, most)
+
     def ease_off(self) -> None:
         """Send fewer requests at once, for a server that cannot keep up."""
         self._slots = max(1, self._slots / 2)

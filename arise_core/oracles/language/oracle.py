@@ -30,6 +30,8 @@ from arise_core.paths import home
 Value = TypeVar("Value")
 
 _TEST_TRIES = 3
+# With fewer queries in a request, its instructions would use up what is left of a budget.
+_FEWEST_TO_SHARE = 4
 _TEST_ANSWER = Pathway("HALLMARK_INTERFERON_ALPHA_RESPONSE", "Interferon alpha response")
 _TEST_QUERY = Query(
     genes=("ISG15", "MX1", "OAS1", "IFIT3", "RSAD2", "IRF7"),
@@ -141,7 +143,12 @@ class LanguageOracle:
 
         def plan(lacking: list[str], size: int) -> list[Request]:
             hands = [[lacking[card] for card in hand] for hand in deal([by_key[k] for k in lacking], size)]
-            return [self._forward_request([by_key[key] for key in hand], hand) for hand in hands]
+            requests = [self._forward_request([by_key[key] for key in hand], hand) for hand in hands]
+            # A full request's worst case is many times its cost, and would pause a run that has room.
+            fit = size <= _FEWEST_TO_SHARE or all(
+                self._budget.has_room(request.prompt) for request in requests
+            )
+            return requests if fit else plan(lacking, size // 2)
 
         def is_usable(part: str) -> bool:
             return split_forward(f'{{"q1":{part}}}', 1) != [None]
@@ -217,8 +224,8 @@ class LanguageOracle:
 
     def _connect(self) -> None:
         run = self.config.run_id + self.config.part
-        sender = Sender(self.config, self._endpoint, Budget(self.config, self.account))
-        self._dispatcher = Dispatcher(sender, self._cache, run)
+        self._budget = Budget(self.config, self.account)
+        self._dispatcher = Dispatcher(Sender(self.config, self._endpoint, self._budget), self._cache, run)
         self._retrier = Retrier(self._dispatcher, self._cache, run)
 
     def _resolve(

@@ -11,6 +11,8 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from ssl import SSLContext
 from threading import Event
 from typing import Any, NamedTuple, TypeVar
 
@@ -80,7 +82,7 @@ class Transport(ABC):
 
         keeps_ambient_headers = endpoint.is_configured and config.provider != "local"
         trusts_environment = not endpoint.is_loopback
-        certificates = httpx2.create_ssl_context(trust_env=trusts_environment)
+        certificates = _certificates(trusts_environment)
         self._sdk = importlib.import_module(self._sdk_name)
 
         def new_client() -> Any:
@@ -269,6 +271,14 @@ class ChatTransport(Transport):
             # Some compatible servers send the parts of a message, with the thinking among them.
             content = "".join(part["text"] for part in content if part["type"] == "text")
         return Reply(str(content), usage, CUT_SHORT if reason == "length" else None)
+
+
+@cache
+def _certificates(trusts_environment: bool) -> SSLContext:
+    """Reading them takes longer than several requests do."""
+    import httpx2
+
+    return httpx2.create_ssl_context(trust_env=trusts_environment)
 
 
 def _count(counts: object, name: str) -> int:

@@ -25,6 +25,12 @@ def test_budget_pauses_in_time_and_a_larger_one_pays_nothing_twice(server, limit
     assert (len(server.requests), oracle.bill.tokens) == (20, server.tokens)
 
 
+def test_near_the_budget_requests_shrink_so_that_it_can_be_used(server):
+    answers = ask(connect(server, queries_per_request=16, token_budget=10_500), 16)
+    assert all(answer.named for answer in answers) and server.tokens <= 10_500
+    assert len(server.requests) == 4
+
+
 def test_budget_holds_when_every_reply_is_as_long_as_it_may_be(server):
     server.always = Fault(text='{"q1":[]}' + "\n" * 2290)
     with pytest.raises(OracleError, match="budget"):
