@@ -35,7 +35,7 @@ def test_the_headline_and_the_paragraph_are_the_hand_count():
 def test_a_list_that_is_little_explained_says_so():
     run = small_runs.on_sets({"Few": [*small_runs.UP[:12]], "None": small_runs.GENES[500:520]})
     assert findings.summary(run).startswith("The library explains little of this list: 1 pathway holds 10%")
-    assert "No pathway was selected for the genes lower in treated" in results_paragraph(run)
+    assert "No pathway was called for the genes lower in treated" in results_paragraph(run)
 
 
 def test_no_call_yet_and_a_failure_are_not_the_same_as_nothing_enriched():
