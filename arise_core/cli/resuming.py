@@ -32,7 +32,7 @@ def resumed(
     for name, value in (settings | model_flags | {"oracle": oracle or study.oracle.name}).items():
         if fixed.get(name, value) != value:
             raise click.UsageError(
-                f"The saved run has --{name} {fixed[name]}. To change it, start a new run."
+                f"The saved run has --{name.replace('_', '-')} {fixed[name]}. To change it, start a new run."
             )
     tell(f"Resuming {study.genes.source} after round {len(saved.rounds)}, with its saved genes and library.")
     if study.oracle.name not in MODELS:

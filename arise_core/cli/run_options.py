@@ -8,7 +8,7 @@ import click
 
 MODELS = ("anthropic", "openai", "local")
 FILE = click.Path(path_type=Path, readable=False)
-_SETTINGS = ("method", "rounds", "seed")
+_SETTINGS = ("method", "rounds", "seed", "min_set_size", "max_set_size", "matched")
 _OPTIONS = [
     click.option(
         "--library",
@@ -24,6 +24,21 @@ _OPTIONS = [
         multiple=True,
         metavar="NAME",
         help="A pathway to test by name alone, with a language model. Repeat for more.",
+    ),
+    click.option(
+        "--min-set-size",
+        type=click.IntRange(1),
+        metavar="N",
+        help="The smallest set size to test, in genes of the background.  [default: 10]",
+    ),
+    click.option(
+        "--max-set-size", type=click.IntRange(1), metavar="N", help="The largest set size.  [default: 500]"
+    ),
+    click.option(
+        "--matched",
+        type=click.BOOL,
+        metavar="yes|no",
+        help="'no' compares a pathway with all genes, not only with those of its own kind.  [default: yes]",
     ),
     click.option("--priors", type=FILE, metavar="FILE", help="Priors from `arise priors`."),
     click.option(

@@ -48,14 +48,14 @@ def size_limit_note(library: Library, background: Sequence[str], *, smallest: in
     sets = [s for s in library.sets if s.genes and library.part_of(s) in own] if own else []
     measured = set(background) if sets else set()
     sizes = [(gene_set.name, len(measured.intersection(gene_set.genes))) for gene_set in sets]
-    small = [(name, size) for name, size in sizes if size < smallest]
-    large = [(name, size) for name, size in sizes if size > largest]
+    small = [name[:45] for name, size in sizes if size < smallest]
+    large = [name[:45] for name, size in sizes if size > largest]
     return " ".join(
         f"{len(found):,} of your sets {'was' if len(found) == 1 else 'were'} not tested, having {limit} "
-        f"genes in the background: {listed((f'{name[:45]} ({size:,})' for name, size in found), 10)}. {fix}"
+        f"genes in the background: {listed(found, 10)}. {fix}"
         for found, limit, fix in (
-            (small, f"fewer than {smallest:,}", "To test small sets, lower the smallest pathway size."),
-            (large, f"more than {largest:,}", "To test large sets, raise the largest pathway size."),
+            (small, f"fewer than {smallest:,}", "To test small sets, lower the smallest set size."),
+            (large, f"more than {largest:,}", "To test large sets, raise the largest set size."),
         )
         if found
     )

@@ -43,6 +43,8 @@ class LibraryInfo(Frozen):
     sets: int
     notes: tuple[str, ...] = ()
     parts: tuple[LibraryPart, ...] = ()
+    # Names the user's own sets that are outside those limits.
+    left_out: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -243,7 +245,6 @@ def make_study(
         rates = naming_rates(family.sizes, len(family.genes), query_size, offline=oracle.is_lookup)
         base_rates = np.where(testable, rates, 1 / max(len(family), 100))
     smallest = 1 if settings.extend_sets else settings.min_set_size
-    left_out = size_limit_note(library, family.genes, smallest=smallest, largest=settings.max_set_size)
     return Study(
         genes=genes,
         library=LibraryInfo(
@@ -251,7 +252,8 @@ def make_study(
             title=library.title,
             version=library.version,
             sets=len(library.sets),
-            notes=(*library.notes, *filter(None, [left_out])),
+            notes=library.notes,
+            left_out=size_limit_note(library, family.genes, smallest=smallest, largest=settings.max_set_size),
             parts=library.parts if library.sets else (),
         ),
         family=family,

@@ -22,6 +22,8 @@ def cautions(
             "This run follows the method as published, for teaching and comparison. It can miss real "
             "pathways and report an oracle's habits as biology. Do not report its calls."
         )
+    if study.library.left_out:
+        found.append(study.library.left_out)
     if habits.no_better_than_decoys:
         found.append(
             f"The oracle does no better on your genes than on random ones. {habits.summary} "

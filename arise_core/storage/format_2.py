@@ -64,6 +64,7 @@ class LibraryPart(Schema):
 
 class Library(format_1.Library):
     parts: tuple[LibraryPart, ...]
+    left_out: str = ""
 
 
 class GeneList(format_1.GeneList):

@@ -274,3 +274,16 @@ def test_a_budget_pause_resumes_and_a_saved_address_gets_no_key(server):
     assert called() == PLANTED
     run = load_run("out/run.json")
     assert (run.usage.tokens, run.study.settings.rounds) == (server.tokens, 400)
+
+
+def test_a_set_that_is_too_small_is_named_and_a_flag_lets_it_in(folder):
+    genes = planted_genes()
+    (folder / "own.gmt").write_text("\n".join("\t".join([f"S{n}", "", *genes[:n]]) for n in (5, 30)))
+    command = ["run", "genes.txt", "--out", "out", "--library", "own.gmt"]
+    assert "fewer than 10 genes in the background: S5." in " ".join(
+        CliRunner().invoke(main, command).output.split()
+    )
+    assert CliRunner().invoke(main, [*command, "--min-set-size", "5", "--matched", "no"]).exit_code == 0
+    run = load_run("out/run.json")
+    assert (set(run.results["pathway"]), run.warnings) == ({"S5", "S30"}, [])
+    assert not run.study.list_test.strata.any()

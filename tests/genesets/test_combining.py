@@ -73,8 +73,8 @@ def test_each_pathway_of_a_family_names_its_library():
 def test_the_note_names_own_sets_outside_the_size_limits():
     library = resolve_library(["hallmark", {"tiny": P53[:1], "fits": P53, "huge": P53 + HYPOXIA}], ["bare"])
     note = size_limit_note(library, P53 + HYPOXIA[:2], smallest=2, largest=4)
-    assert "fewer than 2 genes in the background: tiny (1)." in note
-    assert "more than 4 genes in the background: huge (5)." in note
+    assert "fewer than 2 genes in the background: tiny." in note
+    assert "more than 4 genes in the background: huge." in note
     assert size_limit_note(library, P53, smallest=1, largest=3) == ""
 
 

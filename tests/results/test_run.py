@@ -49,7 +49,7 @@ def test_several_libraries_are_one_family_with_one_correction():
 def test_own_sets_that_the_size_limits_leave_out_are_named():
     genes = planted_genes()
     run = analyze(genes, {"Big enough": genes[:40], "Tiny": genes[:3]})
-    assert any("Tiny (3)" in note for note in run.study.library.notes)
+    assert any("fewer than 10 genes in the background: Tiny." in warning for warning in run.warnings)
 
 
 def test_q_library_is_the_same_with_any_oracle():

@@ -20,8 +20,8 @@ _CORPORA = {"default": "Published signatures", "none": "No corpus", "own": "My o
 _NUMBERS = {
     "alpha": ("False discovery rate", "The level for the q-values. Lower means fewer, surer calls."),
     "rounds": ("Most rounds", "A run stops sooner once every pathway is decided."),
-    "min_set_size": ("Smallest pathway", "In genes of your background. Smaller pathways are not tested."),
-    "max_set_size": ("Largest pathway", "In genes of your background. Larger pathways are not tested."),
+    "min_set_size": ("Smallest set size", "In genes of your background. Smaller pathways are not tested."),
+    "max_set_size": ("Largest set size", "In genes of your background. Larger pathways are not tested."),
     "query_size": ("Genes in a question", "Models answer short lists more reliably than long ones."),
     "seed": ("Random seed", "The same data, settings and seed give the same run."),
     "reverse_size": ("Genes per pathway", "How many genes the oracle is asked to list for a pathway."),
