@@ -103,12 +103,12 @@ def likeliest_species(ids: Sequence[str], apparent: str | None = None) -> str:
     return best if is_clear or (is_in_its_case and count > max(own, 0.7 * len(ids))) else species
 
 
-def livestock_species(cells: pa.Array) -> str | None:
+def livestock_species(cells: pa.Array, human: Mapped) -> str | None:
     """Among symbols that look human, the few that only a pig, cow, chicken, dog or macaque has."""
-    telling = cells.filter(pc.match_substring_regex(cells, _LIVESTOCK_ONLY)).unique().to_pylist()
-    if (~gene_index(HUMAN).map(telling).found).sum() < 2:
+    unknown = cells.filter(~human.found).unique()
+    if len(unknown.filter(pc.match_substring_regex(unknown, _LIVESTOCK_ONLY))) < 2:
         return None
-    ids = cells.filter(~gene_index(HUMAN).map_cells(cells).found).unique().to_pylist()[:5000]
+    ids = unknown[:5000].to_pylist()
     fits = {key: gene_index(key).map(ids).is_direct.sum() for key in _LIVESTOCK}
     best = max(fits, key=fits.__getitem__)
     return best if fits[best] >= 2 else None

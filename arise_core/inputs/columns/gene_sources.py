@@ -85,7 +85,7 @@ def _fits(candidate: Candidate, species: str) -> bool:
 def _species_of(candidate: Candidate) -> str:
     """Some species' symbols differ so little that it takes more than the sample to tell them apart."""
     if candidate.species == HUMAN:
-        return livestock_species(candidate.column.cells) or HUMAN
+        return livestock_species(candidate.column.cells, candidate.column.mapped(HUMAN)) or HUMAN
     if not SPECIES[candidate.species].is_rodent:
         return candidate.species
     ids = [name for name in dict.fromkeys(candidate.column.text) if name]

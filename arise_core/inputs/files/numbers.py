@@ -66,9 +66,9 @@ def is_missing(cells: pa.Array) -> np.ndarray:
     return pc.is_in(cells, _MISSING_ARRAY).to_numpy(zero_copy_only=False)
 
 
-def parse_numbers(cells: pa.Array) -> np.ndarray:
+def parse_numbers(cells: pa.Array, missing: np.ndarray) -> np.ndarray:
     """Floats, with NaN for whatever is missing or not a number."""
-    present = pc.if_else(pc.is_in(cells, _MISSING_ARRAY), None, cells)
+    present = pc.if_else(missing, None, cells) if missing.any() else cells
     if pc.any(pc.match_substring_regex(present[:2000], _SURELY_DECIMAL_COMMA)).as_py():
         present = pc.replace_substring(present, ",", ".")
     try:

@@ -116,8 +116,8 @@ def usable_sheets(book: Workbook, enough: int | None = None) -> list[Sheet]:
 
 def _sheet(book: Workbook, name: str) -> Sheet:
     if name in book.sheets:
-        table = book.table(name)
-        return Sheet(replace(table, title=f"{name} {table.title}"), name)
+        own = book.table(name)
+        return Sheet(replace(own, title=f"{name} {own.title}"), name)
     up, down = paired_by_direction(book.sheets)[name]
     book.load([up, down])
     table = up_and_down(book.table(up), book.table(down))

@@ -46,7 +46,7 @@ class Column:
 
     @cached_property
     def numbers(self) -> np.ndarray:
-        return parse_numbers(self.cells)
+        return parse_numbers(self.cells, self.missing)
 
     @cached_property
     def missing(self) -> np.ndarray:
@@ -75,7 +75,7 @@ class Column:
         """Whether it holds counts, positions or Entrez ids rather than measurements."""
         if not self.is_numeric:
             return False
-        values = parse_numbers(text_array(self.sample))
+        values = Column(self.name, text_array(self.sample)).numbers
         values = values[~np.isnan(values)]
         return bool(values.size and ((values >= 0) & (values == np.floor(values))).all())
 

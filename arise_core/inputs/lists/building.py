@@ -110,8 +110,10 @@ def _table(
         return np.concatenate([own, np.full(len(added), filler, own.dtype)])
 
     columns = {
-        "gene": pa.concat_arrays([mapped.names.take(mapped.codes[rows]), added]).to_pandas(),
-        "id": pa.concat_arrays([ids.written.take(rows), added]).to_pandas(),
+        **{
+            name: pa.concat_arrays([own, added]).to_pandas(deduplicate_objects=False)
+            for name, own in [("gene", mapped.names.take(mapped.codes[rows])), ("id", ids.written.take(rows))]
+        },
         **{
             name: padded(getattr(values, name)[rows], np.nan) for name in ("log2fc", "statistic", "p", "padj")
         },

@@ -83,12 +83,19 @@ def _sort_keys(values: Values, padj: float) -> list[np.ndarray]:
 def _strongest_first(rows: np.ndarray, keys: list[np.ndarray], mapped: Mapped) -> np.ndarray:
     """Ties go by a hash of the gene. The alphabet would favour whole families where a cut falls in a tie."""
     keys = [key for key in keys if key.any()] or keys[:1]
-    rows = rows[np.lexsort([key[rows] for key in keys[::-1]])]
-    same = np.all([key[rows[1:]] == key[rows[:-1]] for key in keys], axis=0)
-    tied = np.r_[same, False] | np.r_[False, same]
+    rows = rows[np.argsort(keys[0][rows])]
+    # Only the tied rows need the further keys, which is much quicker than sorting all by all.
+    tied = _tied(keys[:1], rows)
+    rows[tied] = rows[tied][np.lexsort([rows[tied], *(key[rows[tied]] for key in keys[::-1])])]
+    tied = _tied(keys, rows)
     hashes = list(map(zlib.crc32, map(str.encode, mapped.genes_of(rows[tied]))))
-    rows[tied] = rows[tied][np.lexsort([hashes, np.cumsum(np.r_[True, ~same])[tied]])]
+    rows[tied] = rows[tied][np.lexsort([hashes, shared_ranks(keys, rows[tied])])]
     return rows
+
+
+def _tied(keys: list[np.ndarray], rows: np.ndarray) -> np.ndarray:
+    same = np.all([key[rows[1:]] == key[rows[:-1]] for key in keys], axis=0)
+    return np.r_[same, False] | np.r_[False, same]
 
 
 def _duplicates(
