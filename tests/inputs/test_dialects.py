@@ -3,8 +3,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 from arise_core.errors import InputError
+from arise_core.genes.identifiers import protein_coding
 from arise_core.inputs import read_contrasts, read_genes
 from tests.inputs.planted import DOWN, GENES, UP, asked, assert_planted, csv, deseq2, rows_of, xlsx
 
@@ -174,6 +176,17 @@ def test_stacked_by_dose_or_by_two_factors():
     assert asked(pd.concat([SOURCE.assign(uM=dose) for dose in (0.1, 2.5)]))[1] == ("0.1", "2.5")
     parts = [SOURCE.assign(tissue=tissue, drug=drug) for tissue in "AB" for drug in "xy"]
     assert asked(pd.concat(parts))[1] == ("A / x", "A / y", "B / x", "B / y")
+
+
+def test_adjusted_p_values_under_a_raw_name():
+    rng = np.random.default_rng(0)
+    raw = np.r_[rng.uniform(0.002, 0.01, 1200), rng.uniform(size=2800)]
+    adjusted = stats.false_discovery_control(raw)
+    frame = pd.DataFrame({"gene": protein_coding()[:4000], "logFC": rng.normal(size=4000), "p": adjusted})
+    assert asked(frame) == ("padj_column", ("p", "none"))
+    genes = read_genes(frame, padj_column="p")
+    assert (len(genes.genes), genes.exploratory) == ((adjusted < 0.05).sum(), False)
+    assert set(read_genes(frame.assign(p=raw)).genes) == set(genes.genes)
 
 
 def test_modules_in_any_order():

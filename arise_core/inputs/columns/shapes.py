@@ -93,6 +93,15 @@ def adjusts(p: np.ndarray, padj: np.ndarray) -> bool:
     return bool((steps < 0).sum() <= 0.05 * np.count_nonzero(steps))
 
 
+def looks_adjusted(p: np.ndarray) -> bool:
+    """Many are small, yet none as small as chance alone would make some raw p-value of so many."""
+    p = present(p)
+    if p.size < 1000 or p.min() * p.size < 20 or not 0.1 < (p < 0.05).mean() < 0.8:
+        return False
+    # A permutation test has such a floor too, but then only multiples of it.
+    return bool(np.unique(p).size > 2 / p.min())
+
+
 def p_value_pairs(columns: list[Column]) -> list[tuple[Column, Column]]:
     """Pairs of a p-value and its adjusted value."""
     probabilities = [column for column in columns if is_probability(column)][:12]

@@ -54,7 +54,7 @@ def refuse_unsupported_species(table: Table, columns: list[Column]) -> None:
         if sum(count for key, count in stable_id_species(ids).items() if key in SPECIES) > 0.5 * len(ids):
             return
         if foreign is None and (species := unsupported_species(ids)):
-            foreign = f"{species} ({listed(ids, 3)})"
+            foreign = f"{species} ({_some(ids)})"
     if foreign:
         raise UnknownIds(
             f"The ids in {table.source} look like {foreign}. That species is not supported: only "
@@ -70,18 +70,18 @@ def no_genes(table: Table, columns: list[Column], species: str | None) -> Unknow
     for pattern, kind, fix in _NOT_GENES:
         for ids in (column.distinct for column in varied):
             if sum(1 for name in ids if pattern.fullmatch(name)) > 0.5 * len(ids):
-                return UnknownIds(f"{table.source} has {kind} ({listed(ids, 3)}), and no gene column. {fix}.")
+                return UnknownIds(f"{table.source} has {kind} ({_some(ids)}), and no gene column. {fix}.")
     for column in varied:
         seen = apparent_species(column.distinct)
         if SPECIES[seen].is_distant and species in (None, seen):
             return UnknownIds(
-                f"The ids in {table.source} look like {seen} genes ({listed(column.distinct, 3)}), but too "
+                f"The ids in {table.source} look like {seen} genes ({_some(column.distinct)}), but too "
                 f"few have a human ortholog. Give gene sets in {seen} ids as the library.",
                 "library",
             )
         if not column.is_numeric or (column.header.role == "gene" and not shapes.counts_rows(column)):
             return UnknownIds(
-                f"{table.source} has no known genes, or too few: {listed(column.distinct, 3)} are not "
+                f"{table.source} has no known genes, or too few: ids {_some(column.distinct)} are not "
                 f"recognised as genes of {species or 'a supported species'}. Use symbols, or Ensembl, Entrez "
                 "or UniProt ids. If they are such genes, choose the species. If the species is not on offer, "
                 f"convert them to human orthologs, {_OWN_SETS}.",
@@ -92,3 +92,8 @@ def no_genes(table: Table, columns: list[Column], species: str | None) -> Unknow
         f"{table.source} has no gene column: no column of {listed(table.names, 8)} holds gene identifiers. "
         "Save the table again with its gene ids (in R, write.csv with row.names = TRUE)."
     )
+
+
+def _some(ids: list[str]) -> str:
+    """The ids are a sample, so their number says nothing."""
+    return f"such as {listed(ids[:3])}"

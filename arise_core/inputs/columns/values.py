@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from arise_core.errors import InputError
+from arise_core.errors import ChoiceNeeded, InputError
 from arise_core.inputs.columns import shapes
 from arise_core.inputs.columns.comparisons import own_columns, partner_by_place
 from arise_core.inputs.columns.effects import read_effects
@@ -14,7 +14,7 @@ from arise_core.inputs.columns.probabilities import read_numbers, read_probabili
 from arise_core.inputs.columns.roles import Roles
 from arise_core.inputs.files.directions import says_down
 from arise_core.inputs.files.table import Column, Table
-from arise_core.inputs.options import Options, counted
+from arise_core.inputs.options import NO_COLUMN, Options, counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +113,15 @@ def read_values(table: Table, roles: Roles, options: Options) -> Values:
     hits_only = evidence is not None and _is_hits_only(
         (nothing if roles.is_auc else log2fc)[tested], statistic[tested], p[tested], padj[tested]
     )
-    if evidence is p and not hits_only:
+    if roles.p and evidence is p and not hits_only:
+        if options.top is None and options.padj_column is None and shapes.looks_adjusted(p):
+            raise ChoiceNeeded(
+                f'"{roles.p.name}" is named as raw p-values, but behaves like adjusted ones: many are below '
+                f"0.05, and none below {np.nanmin(p):.2g}. Is it the column of adjusted p-values? With none, "
+                "it is adjusted here.",
+                option="padj_column",
+                choices=[roles.p.name, NO_COLUMN],
+            )
         padj = benjamini_hochberg(p)
         notes.append("The table has raw p-values only, so they were adjusted here (Benjamini-Hochberg).")
     if untested := int((usable & ~tested).sum()):
@@ -158,7 +166,7 @@ def _is_uncorrected(roles: Roles) -> bool:
     if not roles.padj or roles.padj.header.role == "padj":
         return False
     if roles.p is None:
-        return roles.padj.header.role == "p"
+        return roles.padj.header.role == "p" and not shapes.looks_adjusted(roles.padj.numbers)
     return roles.p is roles.padj or (
         roles.padj.header.role == "p" and not shapes.adjusts(roles.p.numbers, roles.padj.numbers)
     )

@@ -56,9 +56,12 @@ def settle_background(
     elif whole:
         universe, origin = own[:0], "tested in the table"
     elif source.species != AS_WRITTEN:
-        universe, origin = _protein_coding(source.species), "(all protein-coding genes, and those listed)"
+        which = "all protein-coding genes"
+        if SPECIES[source.species].symbols != "human":
+            which += f" that {source.species} shares with humans"
+        universe, origin = _protein_coding(source.species), f"({which}, and those listed)"
         notes.append(
-            "The background is all protein-coding genes, because the input does not say which were measured. "
+            f"The background is {which}, because the input does not say which were measured. "
             "That favours pathways typical of the tissue: give the whole table or a background if you can."
         )
     elif source.library_ids:
