@@ -199,7 +199,7 @@ def _write(comparison: "Comparison", out: Path) -> None:
     }
     if comparison.names_cell_types:
         contents[_CELL_TYPES] = files.table_tsv(comparison.cell_types)
-    if any(run.study.regulators for run in comparison.runs.values()):
+    if comparison.regulators:
         contents[_REGULATORS] = regulators_tsv(comparison)
     contents["results.xlsx"] = files.comparison_xlsx(comparison)
     contents["report.html"] = files.comparison_html(comparison).encode()
@@ -213,6 +213,7 @@ def _write(comparison: "Comparison", out: Path) -> None:
 
 def _summary(comparison: "Comparison") -> list[str]:
     from arise_core.text import comparison as words
+    from arise_core.text.regulators import headline
 
     if comparison.names_cell_types:
         found = {
@@ -228,9 +229,15 @@ def _summary(comparison: "Comparison") -> list[str]:
             for row in words.contrast_table(comparison).itertuples()
         }
     width = min(max(map(len, found)), 40)
+    regulators = comparison.regulators
+    cautions = [
+        *comparison.warnings,
+        *dict.fromkeys(text for each in regulators.values() for text in each.warnings),
+    ]
     return [
         words.summary(comparison),
         f"Library: {comparison.recipe.library.title}. Oracle: {comparison.recipe.oracle.label}.",
         *(f"  {name:<{width}}  {text}" for name, text in found.items()),
-        *(f"Warning: {caution}" for caution in comparison.warnings),
+        *(f"{name}: {headline(each)}" for name, each in regulators.items()),
+        *(f"Warning: {caution}" for caution in cautions),
     ]

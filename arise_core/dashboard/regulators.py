@@ -17,7 +17,7 @@ from arise_core.genesets import collectri
 from arise_core.genesets.network import Network, load_network
 from arise_core.inputs import Upload
 from arise_core.inputs.options import listed
-from arise_core.plot.regulator_grid import by_contrast, linked_regulator
+from arise_core.plot.regulator_grid import linked_regulator
 from arise_core.results.comparison import Comparison
 from arise_core.results.run import Run
 from arise_core.text import regulators as words
@@ -58,7 +58,7 @@ def render_comparison(
     comparison: Comparison, keep: Callable[[dict[str, Regulators]], None], stem: str
 ) -> None:
     """As `render`, where `keep` gets the regulators of each contrast by its name."""
-    runs, found = comparison.runs, by_contrast(comparison)
+    runs, found = comparison.runs, comparison.regulators
     if not runs:
         st.info("Regulators can be scored once a contrast has been run.")
         return

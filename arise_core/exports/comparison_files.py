@@ -9,6 +9,7 @@ from arise_core.exports.methods import credit_lines, methods_paragraph
 from arise_core.exports.pages import templates
 from arise_core.exports.regulators import regulator_sheets, regulators_html
 from arise_core.exports.tables import SEPARATOR, flat_results, looks_like_formula, one_line, tsv
+from arise_core.genesets.cell_types import CELL_TYPES
 from arise_core.plot.comparison_plots import comparison_dot, comparison_heatmap, leading_rows, list_overlap
 from arise_core.results.comparison import Comparison
 from arise_core.text import comparison as words
@@ -67,7 +68,7 @@ def comparison_xlsx(comparison: Comparison) -> bytes:
 def comparison_html(comparison: Comparison) -> str:
     """One file, which needs no network to open."""
     pathways, rows = comparison.pathways, leading_rows(comparison, _MOST_ROWS_DRAWN)
-    figures = {}
+    is_naming, figures = comparison.recipe.library.key == CELL_TYPES, {}
     if len(rows):
         figures = {"dots": comparison_dot(comparison, rows), "heat": comparison_heatmap(comparison, rows)}
     if len(comparison.runs) > 1:
@@ -78,7 +79,7 @@ def comparison_html(comparison: Comparison) -> str:
         comparison=comparison,
         words=words,
         cell_types=list(comparison.cell_types.itertuples()),
-        pathways=list(pathways.itertuples()),
+        pathways=words.verdict_table(comparison, rows if is_naming else pathways),
         drawn=len(rows),
         contrasts=list(words.contrast_table(comparison).itertuples()),
         figures={key: json.loads(figure.to_json()) for key, figure in figures.items()},

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from arise_core.enrichment.regulator_result import Regulators
 from arise_core.exports.pages import templates
 from arise_core.exports.tables import SEPARATOR, tsv
-from arise_core.plot.regulator_grid import by_contrast, regulator_heatmap
+from arise_core.plot.regulator_grid import regulator_heatmap
 from arise_core.plot.regulator_plots import regulator_targets, regulators
 from arise_core.results.comparison import Comparison
 from arise_core.results.run import Run
@@ -68,7 +68,7 @@ def _as_json(figure: go.Figure) -> Any:
 
 def _found(result: Run | Comparison) -> dict[str, Regulators]:
     if isinstance(result, Comparison):
-        return by_contrast(result)
+        return result.regulators
     return {"": result.study.regulators} if result.study.regulators else {}
 
 
@@ -78,7 +78,7 @@ def _stacked(
     if isinstance(result, Run):
         rows = [row for found in _found(result).values() for row in table(result, found)]
     else:
-        parts = {name: table(result.runs[name], found) for name, found in by_contrast(result).items()}
+        parts = {name: table(result.runs[name], found) for name, found in result.regulators.items()}
         rows = [{"contrast": name} | row for name, part in parts.items() for row in part]
     return pd.DataFrame(rows or {"regulator": []})
 

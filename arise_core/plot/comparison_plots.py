@@ -6,31 +6,37 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from arise_core.genesets.cell_types import CELL_TYPES
 from arise_core.inputs.options import counted
+from arise_core.plot import marks
 from arise_core.plot.empty import empty_figure
-from arise_core.plot.layout import ink, label, styled
+from arise_core.plot.layout import ink, label, styled, tint
 from arise_core.plot.style import DIRECTION_COLOURS, STATUS_COLOURS
 from arise_core.results.comparison import Comparison
-from arise_core.text.comparison import cell_lines, verdict_label
+from arise_core.text.comparison import cell_lines, figure_stamp, verdict_label
 
 MOST_ROWS = 60
-_ROW_HEIGHT, _LARGEST_DOT, _SMALLEST_DOT = 27, 23, 10
+_ROW_HEIGHT, _LARGEST_DOT, _SMALLEST_SHARE = 27, 23, 0.45
 # Colour follows log(1 + -log10 q), so that 0.05, 1e-5 and 1e-30 can all be told apart.
 _TICKS = {1.3: "0.05", 5: "1e-5", 30: "1e-30"}
 _STRONGEST = float(np.log1p(max(_TICKS)))
-# About how many letters fit across the columns.
-_LETTERS_ACROSS = 70
-_HOVER = "%{hovertext}<extra></extra>"
+# About how many pixels the columns have together, and how many a letter takes.
+_WIDE, _NARROW, _LETTER = 560, 220, 8
 
 
-def leading_rows(comparison: Comparison, most: int = MOST_ROWS) -> pd.DataFrame:
+def leading_rows(
+    comparison: Comparison, most: int = MOST_ROWS, rows: pd.DataFrame | None = None
+) -> pd.DataFrame:
     """At most this many of the pathways: every contrast's first call, then every second call, and so on."""
-    rows = comparison.pathways
+    rows = comparison.pathways if rows is None else rows
+    if comparison.recipe.library.key == CELL_TYPES:
+        # A cluster's later calls account for a few leftover markers, and name nothing.
+        rows = rows[rows["place"] == 1]
     return rows.loc[rows["place"].sort_values(kind="stable").index[:most].sort_values()]
 
 
 def comparison_dot(
-    comparison: Comparison, rows: pd.DataFrame | None = None, *, dark: bool = False
+    comparison: Comparison, rows: pd.DataFrame | None = None, *, narrow: bool = False, dark: bool = False
 ) -> go.Figure:
     """Pathways by contrasts, as dots. Colour is the q-value and direction, and size the number of genes.
 
@@ -40,6 +46,8 @@ def comparison_dot(
         What `compare` gives.
     rows
         Some rows of `comparison.pathways`. The default is each contrast's leading calls, 60 in all.
+    narrow
+        Lay it out for a phone.
     dark
         Colours for a dark page.
 
@@ -52,6 +60,7 @@ def comparison_dot(
         return empty_figure("No pathway is called in these contrasts.", dark)
     cells, colours, figure = _cells(comparison, rows), ink(dark), go.Figure()
     most = int(cells["side_overlap"].to_numpy().max(initial=1))
+    largest = float(np.clip(1.3 * (_NARROW if narrow else _WIDE) / len(comparison.runs), 8, _LARGEST_DOT))
 
     def add(part: pd.DataFrame, **marker: Any) -> None:
         figure.add_scatter(
@@ -61,7 +70,7 @@ def comparison_dot(
             marker={"opacity": 1, **marker},
             customdata=part["link"].tolist(),
             hovertext=part["hover"].tolist(),
-            hovertemplate=_HOVER,
+            hovertemplate=marks.HOVER,
             showlegend=False,
             cliponaxis=False,
         )
@@ -81,35 +90,33 @@ def comparison_dot(
     for part, scale in _by_scale(cells[cells["significant"]], dark):
         add(
             part,
-            size=np.maximum(_LARGEST_DOT * np.sqrt(part["side_overlap"] / most), _SMALLEST_DOT).tolist(),
+            size=(largest * np.sqrt(part["side_overlap"] / most).clip(_SMALLEST_SHARE)).tolist(),
             color=part["shade"].tolist(),
             line={"color": colours.text, "width": [2 * bool(call) for call in part["called_as"]]},
             cmin=scale.pop("low"),
             cmax=_STRONGEST,
             **scale,
         )
-    keyed = max(1, most // 2)
+    keyed, pale = max(1, most // 2), tint(colours.muted, 0.5)
     keys: dict[str, dict[str, Any]] = {
-        "Called": {"size": 12, "line": {"color": colours.text, "width": 2}},
-        "Significant": {"size": 12},
+        "Called": {"size": 12, "color": pale, "line": {"color": colours.text, "width": 2}},
+        "Significant": {"size": 12, "color": pale},
         "Not significant": {"size": 5, "opacity": 0.45},
-        counted(keyed, "gene"): {"size": _LARGEST_DOT * (keyed / most) ** 0.5, "symbol": "circle-open"},
+        counted(keyed, "gene"): {"size": largest * (keyed / most) ** 0.5, "symbol": "circle-open"},
     }
     for name, marker in keys.items():
-        figure.add_scatter(
-            x=[None], y=[None], name=name, mode="markers", marker={"color": colours.muted, **marker}
-        )
-    return _as_grid(figure, comparison, rows, cells, dark)
+        marks.key(figure, name, mode="markers", marker={"color": colours.muted, **marker})
+    return _as_grid(figure, comparison, rows, cells, narrow, dark)
 
 
 def comparison_heatmap(
-    comparison: Comparison, rows: pd.DataFrame | None = None, *, dark: bool = False
+    comparison: Comparison, rows: pd.DataFrame | None = None, *, narrow: bool = False, dark: bool = False
 ) -> go.Figure:
     """Pathways by contrasts, as a heat map of signed q-values. A dot marks a call.
 
     Parameters
     ----------
-    comparison, rows, dark
+    comparison, rows, narrow, dark
         As for `comparison_dot`.
 
     Examples
@@ -130,7 +137,7 @@ def comparison_heatmap(
         }
         limits = {"zmin": scale.pop("low"), "zmax": _STRONGEST}
         figure.add_heatmap(
-            **grids, **limits, **scale, xgap=2, ygap=2, hoverongaps=False, hovertemplate=_HOVER
+            **grids, **limits, **scale, xgap=2, ygap=2, hoverongaps=False, hovertemplate=marks.HOVER
         )
     for name, part, symbol in (
         ("Called", cells[cells["called_as"] != ""], "circle"),
@@ -145,19 +152,16 @@ def comparison_heatmap(
             marker=marker,
             hoverinfo="skip",
         )
-    return (
-        _as_grid(figure, comparison, rows, cells, dark)
-        .update_xaxes(showgrid=False)
-        .update_yaxes(showgrid=False)
-    )
+    figure.update_layout(xaxis_showgrid=False, yaxis_showgrid=False)
+    return _as_grid(figure, comparison, rows, cells, narrow, dark)
 
 
-def list_overlap(comparison: Comparison, *, dark: bool = False) -> go.Figure:
+def list_overlap(comparison: Comparison, *, narrow: bool = False, dark: bool = False) -> go.Figure:
     """The genes that each pair of lists shares: those that go the same way, and those that go opposite ways.
 
     Parameters
     ----------
-    comparison, dark
+    comparison, narrow, dark
         As for `comparison_dot`.
 
     Examples
@@ -165,6 +169,7 @@ def list_overlap(comparison: Comparison, *, dark: bool = False) -> go.Figure:
     >>> plot.list_overlap(both)
     """
     names = list(comparison.runs)
+    room = (_NARROW if narrow else _WIDE) / max(len(names), 1)
     place = {name: number for number, name in enumerate(names)}
     shade, text, hover = (np.full((len(names),) * 2, empty, dtype=object) for empty in (None, "", ""))
     for name, run in comparison.runs.items():
@@ -175,7 +180,7 @@ def list_overlap(comparison: Comparison, *, dark: bool = False) -> go.Figure:
         at, alike = (place[pair.second], place[pair.first]), pair.shared - pair.opposite_sign
         shade[at] = (alike - pair.opposite_sign) / max(min(pair.genes_first, pair.genes_second), 1)
         text[at] = f"{pair.shared:,}" + f"<br>{pair.opposite_sign:,} opposite" * (
-            pair.opposite_sign > 0 and len(names) <= 8
+            pair.opposite_sign > 0 and room >= 70
         )
         hover[at] = (
             f"<b>{label(pair.first)} and {label(pair.second)}</b><br>"
@@ -186,10 +191,10 @@ def list_overlap(comparison: Comparison, *, dark: bool = False) -> go.Figure:
     figure = go.Figure().add_heatmap(
         z=shade.tolist(),
         text=text.tolist(),
-        texttemplate="%{text}" if len(names) <= 24 else None,
-        textfont={"size": 12, "color": ink(dark).text},
+        texttemplate="%{text}" if room >= 23 else None,
+        textfont={"size": 10 if narrow else 12, "color": ink(dark).text},
         hovertext=hover.tolist(),
-        hovertemplate=_HOVER,
+        hovertemplate=marks.HOVER,
         hoverongaps=False,
         xgap=2,
         ygap=2,
@@ -198,12 +203,26 @@ def list_overlap(comparison: Comparison, *, dark: bool = False) -> go.Figure:
         colorscale=[STATUS_COLOURS["unconfirmed"], ink(dark).grid, STATUS_COLOURS["enriched"]],
         colorbar=_bar("Share of the<br>shorter list", [-1, 0, 1], ["all, opposite", "none", "all, same way"]),
     )
-    axis = {"tickvals": list(place.values()), "ticktext": [label(name, 28) for name in names]}
+    axis = {
+        "tickvals": list(place.values()),
+        "ticktext": [label(name, 16 if narrow else 28) for name in names],
+    }
     axis |= {"showgrid": False, "zeroline": False, "fixedrange": True}
     height = min(140 + len(names) * (56 if len(names) <= 8 else 30), 1400)
-    return styled(
-        figure.update_layout(xaxis=axis, yaxis=axis | {"autorange": "reversed"}, height=height), dark
-    )
+    if narrow:
+        figure.update_traces(showscale=False).update_layout(font_size=11, xaxis_tickangle=-90)
+    figure.update_layout(xaxis=axis, yaxis=axis | {"autorange": "reversed"})
+    return stamped(figure, comparison, dark, height)
+
+
+def stamped(figure: go.Figure, comparison: Comparison, dark: bool, height: int) -> go.Figure:
+    """Style the figure, and write the comparison's cautions above it, for a saved copy to carry."""
+    if stamp := label(figure_stamp(comparison), 56, 3):
+        font = {"size": 11.5, "color": ink(dark).muted}
+        place = {"x": 0, "y": 1, "yref": "container", "yanchor": "top", "pad": {"t": 17, "l": 6, "b": 8}}
+        figure.update_layout(title={"text": stamp, "font": font, "automargin": True, **place})
+        height += 40
+    return styled(figure.update_layout(height=height), dark)
 
 
 def _cells(comparison: Comparison, rows: pd.DataFrame) -> pd.DataFrame:
@@ -257,47 +276,66 @@ def _bar(title: str, places: list[Any], words: list[str]) -> dict[str, Any]:
 
 
 def _as_grid(
-    figure: go.Figure, comparison: Comparison, rows: pd.DataFrame, cells: pd.DataFrame, dark: bool
+    figure: go.Figure,
+    comparison: Comparison,
+    rows: pd.DataFrame,
+    cells: pd.DataFrame,
+    narrow: bool,
+    dark: bool,
 ) -> go.Figure:
-    names, colours = list(comparison.runs), ink(dark)
+    names, muted = list(comparison.runs), ink(dark).muted
     if (cells["significant"] & (cells["side"] == "both")).any():
-        marker = {"color": DIRECTION_COLOURS["mixed"], "size": 12}
-        figure.add_scatter(x=[None], y=[None], name="Both ways", mode="markers", marker=marker)
-    # Plotly draws an axis only if some trace uses it.
-    figure.add_scatter(x=[None], y=[None], yaxis="y2", showlegend=False)
-    room, longest = _LETTERS_ACROSS // len(names), min(max(map(len, names)), 26)
+        marks.key(
+            figure, "Both ways", mode="markers", marker={"color": DIRECTION_COLOURS["mixed"], "size": 12}
+        )
+    columns, headroom = contrast_axis(names, _NARROW if narrow else _WIDE)
+    lines = {"tickvals": list(range(len(rows))), "range": [len(rows) - 0.5, -0.5], "tickmode": "array"}
+    lines |= {"zeroline": False, "fixedrange": True, "ticklabelstandoff": 4}
+    # With one contrast there is nothing to judge.
+    verdicts = [label(verdict_label(row, len(names)), 30) * (len(names) > 1) for row in rows.itertuples()]
+    legend = {"y": 0, "yanchor": "top", "itemclick": False, "itemdoubleclick": False}
+    if narrow:
+        pathways = [
+            f'{label(name, 24, 2)}<br><span style="color:{muted}">{verdict}</span>'
+            for name, verdict in zip(rows["name"], verdicts, strict=True)
+        ]
+        figure.update_layout(font_size=11, margin={"l": 135, "r": 4, "t": 40 + headroom, "b": 70})
+        # There is no room for the scale.
+        for way in sorted({"up", "down"}.intersection(cells.loc[cells["significant"], "side"])):
+            marks.key(
+                figure, way.title(), mode="markers", marker={"color": DIRECTION_COLOURS[way], "size": 12}
+            )
+        legend |= {"x": -0.6}
+        height = 110 + 46 * len(rows)
+    else:
+        pathways = [label(name, 50) for name in rows["name"]]
+        # Plotly draws an axis only if some trace uses it.
+        figure.add_scatter(x=[None], y=[None], yaxis="y2", showlegend=False)
+        beside = {"overlaying": "y", "side": "right", "showgrid": False}
+        figure.update_layout(
+            yaxis2=lines | beside | {"ticktext": verdicts, "tickfont": {"color": muted, "size": 12}}
+        )
+        height = 100 + _ROW_HEIGHT * max(len(rows), 7)
+    figure.update_layout(xaxis=columns, yaxis=lines | {"ticktext": pathways}, legend=legend)
+    for trace in figure.data:
+        if (scaled := trace if trace.type == "heatmap" else trace.marker).showscale:
+            # The scale stands beyond the verdicts.
+            scaled.update(showscale=not narrow, colorbar={"x": 1, "xref": "container", "xanchor": "right"})
+    return stamped(figure, comparison, dark, height + headroom)
+
+
+def contrast_axis(names: list[str], width: int) -> tuple[dict[str, Any], int]:
+    """The contrasts along the top of columns that share `width` pixels, and the height that slanting adds."""
+    room, longest = width // _LETTER // len(names), min(max(map(len, names)), 26)
     is_slanted = longest > (room if room < 10 else 3 * room)
     labels = [label(name, 26) if is_slanted else label(name.replace("_", " "), room, 3) for name in names]
-    lines = {"tickvals": list(range(len(rows))), "range": [len(rows) - 0.5, -0.5], "zeroline": False}
-    verdicts = [f" {label(verdict_label(row, len(names)), 30)}" for row in rows.itertuples()]
-    figure.update_layout(
-        xaxis={
-            "side": "top",
-            "tickvals": list(range(len(names))),
-            "ticktext": labels,
-            "tickangle": -45 if is_slanted else 0,
-            "range": [-0.5, len(names) - 0.5],
-            "zeroline": False,
-            "fixedrange": len(names) <= 30,
-        },
-        yaxis=lines | {"ticktext": [label(name, 50) + " " for name in rows["name"]], "fixedrange": True},
-        yaxis2=lines
-        | {
-            "ticktext": verdicts,
-            "tickmode": "array",
-            "overlaying": "y",
-            "side": "right",
-            "showgrid": False,
-            "fixedrange": True,
-            "tickfont": {"color": colours.muted, "size": 12},
-        },
-        legend={"y": 0, "yanchor": "top", "itemclick": False, "itemdoubleclick": False},
-        height=100 + 5 * longest * is_slanted + _ROW_HEIGHT * max(len(rows), 7),
-    )
-    # The scale stands beyond the verdicts.
-    beyond = {"x": 1, "xref": "container", "xanchor": "right"}
-    figure.update_traces(colorbar=beyond, selector={"type": "heatmap"})
-    figure.update_traces(
-        marker_colorbar=beyond, selector=lambda trace: trace.type == "scatter" and trace.marker.showscale
-    )
-    return styled(figure, dark)
+    axis = {
+        "side": "top",
+        "tickvals": list(range(len(names))),
+        "ticktext": labels,
+        "tickangle": 0 if not is_slanted else -45 if width > _NARROW else -90,
+        "range": [-0.5, len(names) - 0.5],
+        "zeroline": False,
+        "fixedrange": len(names) <= 30,
+    }
+    return axis, 5 * longest * is_slanted

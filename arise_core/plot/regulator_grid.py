@@ -4,8 +4,9 @@ import plotly.graph_objects as go
 
 from arise_core.enrichment.regulator_result import Regulators
 from arise_core.plot import marks
+from arise_core.plot.comparison_plots import contrast_axis, stamped
 from arise_core.plot.empty import empty_figure
-from arise_core.plot.layout import ink, label, styled
+from arise_core.plot.layout import ink, label
 from arise_core.plot.regulator_plots import NO_NETWORK, hover
 from arise_core.plot.style import DIRECTION_COLOURS
 from arise_core.results.comparison import Comparison
@@ -13,12 +14,7 @@ from arise_core.results.comparison import Comparison
 _MOST_ROWS = 60
 # Beyond this the colour stays the same, so that one huge score does not wash out the rest.
 _FULL_COLOUR = 8
-_ROW_HEIGHT = 26
-
-
-def by_contrast(comparison: Comparison) -> dict[str, Regulators]:
-    """The regulators of those contrasts that have them."""
-    return {name: run.study.regulators for name, run in comparison.runs.items() if run.study.regulators}
+_ROW_HEIGHT, _WIDTH = 26, 360
 
 
 def called_anywhere(found: dict[str, Regulators], most: int | None = None) -> list[str]:
@@ -44,7 +40,7 @@ def regulator_heatmap(comparison: Comparison, *, dark: bool = False) -> go.Figur
     --------
     >>> plot.regulator_heatmap(compare(lists, regulators="collectri"))
     """
-    found, colours = by_contrast(comparison), ink(dark)
+    found, colours = comparison.regulators, ink(dark)
     if not (rows := called_anywhere(found, _MOST_ROWS)):
         return empty_figure("No contrast has a significant regulator." if found else NO_NETWORK, dark)
     cells = {
@@ -92,26 +88,18 @@ def regulator_heatmap(comparison: Comparison, *, dark: bool = False) -> go.Figur
         figure.add_scatter(
             x=xs, y=ys, name=name, mode="markers", marker=marker, hoverinfo="skip", showlegend=True
         )
-    names = [label(name, 26) for name in found]
-    longest = max(map(len, names))
-    is_slanted = len(names) * longest > 50
-    axis = {"showgrid": False, "zeroline": False, "fixedrange": True, "ticklabelstandoff": 4}
+    columns, headroom = contrast_axis(list(found), _WIDTH)
+    lines = {"tickvals": list(range(len(rows))), "ticktext": [label(name, 24) for name in rows]}
+    lines |= {"range": [len(rows) - 0.5, -0.5], "zeroline": False, "fixedrange": True, "ticklabelstandoff": 4}
     figure.update_layout(
-        xaxis=axis
-        | _ticks(names)
-        | {"side": "top", "tickangle": -45 * is_slanted, "range": [-0.5, len(names) - 0.5]},
-        yaxis=axis | _ticks([label(name, 24) for name in rows]) | {"range": [len(rows) - 0.5, -0.5]},
+        xaxis=columns | {"showgrid": False},
+        yaxis=lines | {"showgrid": False},
         legend={"y": 0, "yanchor": "top", "itemclick": False, "itemdoubleclick": False},
-        height=80 + 5 * longest * is_slanted + _ROW_HEIGHT * max(len(rows), 6),
     )
-    return styled(figure, dark)
+    return stamped(figure, comparison, dark, 80 + headroom + _ROW_HEIGHT * max(len(rows), 6))
 
 
 def linked_regulator(comparison: Comparison, link: str) -> tuple[str, str]:
     """The contrast and the regulator behind a cell's `customdata`."""
     place, _, regulator = link.partition(" ")
-    return list(by_contrast(comparison))[int(place)], regulator
-
-
-def _ticks(names: list[str]) -> dict[str, list]:
-    return {"tickvals": list(range(len(names))), "ticktext": names}
+    return list(comparison.regulators)[int(place)], regulator

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from arise_core.enrichment.aligned import AlignedList, align
+from arise_core.enrichment.regulator_result import Regulators
 from arise_core.errors import InputError
 from arise_core.genesets.cell_types import CELL_TYPES
 from arise_core.genesets.priors import Priors
@@ -157,6 +158,11 @@ class Comparison:
     @property
     def names_cell_types(self) -> bool:
         return any(part.key == CELL_TYPES for part in self.recipe.library.parts)
+
+    @property
+    def regulators(self) -> dict[str, Regulators]:
+        """Those of the contrasts that were given a network."""
+        return {name: run.study.regulators for name, run in self.runs.items() if run.study.regulators}
 
     @property
     def results(self) -> pd.DataFrame:

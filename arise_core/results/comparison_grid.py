@@ -27,8 +27,8 @@ _EVIDENCE = {
     "p_list": np.nan,
     "q_list": np.nan,
 }
-_ROW_COLUMNS = ["pathway", "name", "library", "verdict", "direction", "strongest_in", "called_in"]
-_ROW_COLUMNS += ["significant_in", "opposite_in", "weaker_in", "q_difference", "twins", "place"]
+_ROW_COLUMNS = ["pathway", "name", "library", "verdict", "q_difference", "direction", "strongest_in"]
+_ROW_COLUMNS += ["called_in", "significant_in", "opposite_in", "weaker_in", "twins", "place"]
 
 
 class Grid(NamedTuple):
@@ -90,7 +90,7 @@ def make_grid(
         (
             row.pathway,
             *results[names[leads[n]]].loc[row.pathway, ["name", "library"]],
-            _verdict(significant[n], agrees[n], weaker[n]),
+            *_verdict(significant[n], agrees[n], q_weaker[n], alpha),
             {1: "up", -1: "down"}.get(
                 lead_ways[n], "mixed" if found["side"][n, leads[n]] == "both" else "none"
             ),
@@ -99,7 +99,6 @@ def make_grid(
             named(agrees[n]),
             named(significant[n] & ~agrees[n]),
             named(weaker[n]),
-            q_weaker[n, ~agrees[n]].max() if not agrees[n].all() else np.nan,
             sorted(set(row.called.values()) - {row.pathway}),
             min(places[name].index(call) for name, call in row.called.items()) + 1,
         )
@@ -150,12 +149,14 @@ def _q_weaker(
     return p
 
 
-def _verdict(significant: NDArray[np.bool_], agrees: NDArray[np.bool_], weaker: NDArray[np.bool_]) -> str:
-    if (significant & ~agrees & weaker).any():
-        return "opposite"
-    if not agrees.all() and weaker[~agrees].all():
-        return "specific"
-    return "shared" if agrees.sum() > 1 else "undecided"
+def _verdict(
+    significant: NDArray[np.bool_], agrees: NDArray[np.bool_], q_weaker: NDArray[np.float64], alpha: float
+) -> tuple[str, float]:
+    """With the q-value that it rests on. That is NaN where every contrast agrees, or one did not test it."""
+    if (reversal := q_weaker[significant & ~agrees].min(initial=np.inf)) <= alpha:
+        return "opposite", reversal
+    q = np.nan if agrees.all() else q_weaker[~agrees].max()
+    return "specific" if q <= alpha else "shared" if agrees.sum() > 1 else "undecided", q
 
 
 def _cells(

@@ -7,14 +7,14 @@ import pandas as pd
 from arise_core.inputs.options import counted, listed
 from arise_core.results.cell_names import UNCLEAR
 from arise_core.results.comparison import Comparison
-from arise_core.stats.p_text import equals_p
+from arise_core.stats.p_text import equals_p, format_p
+from arise_core.text import findings
 
 VERDICTS = {
     "shared": "Significant in the same direction in two or more contrasts, and not shown to be specific.",
     "specific": "Significant in some contrasts, and weaker in every other by a test of the difference.",
     "opposite": "Significant up in one contrast and down in another, and the difference passes its test.",
-    "undecided": "Significant in one contrast, but not shown to be weaker in every other. They may only have "
-    "less power.",
+    "undecided": "Only one contrast shows it in this direction, but the others may just have less power.",
 }
 DIFFERENCE_TEST = (
     "A pathway is specific only when a test shows it to be weaker in each other contrast than that "
@@ -26,18 +26,26 @@ DIFFERENCE_TEST = (
 CELL_NAMES = (
     "A cluster takes the name of its first call among the cell types, from its up markers. It is unclear "
     "when nothing is called, when the call is weak or misses the strongest markers, or when a type of "
-    "another lineage fits as well. The library does not know your tissue, so check the markers."
+    "another lineage fits as well. Where the runner-up is close, trust the lineage more than the name. "
+    "The library does not know your tissue, so check the markers."
 )
 GRID = "Each row was called in at least one contrast. Each cell shows its evidence there, called or not."
 OVERLAP = "The diagonal gives each list's length, and the other cells the genes that two lists share."
+CONTRAST_COLUMNS = {
+    "Significant in": "significant_in",
+    "Opposite in": "opposite_in",
+    "Called in": "called_in",
+    "Weaker in": "weaker_in",
+}
 COLUMNS = {
     "verdict": " ".join(f"{verdict}: {meaning}" for verdict, meaning in VERDICTS.items()),
     "strongest_in": "The contrast with the smallest p-value. The others are tested against it.",
     "called_in": "The contrasts that call this pathway, or a twin of it.",
     "significant_in": "The contrasts in which it passes the list test in its direction, called or not.",
     "opposite_in": "The contrasts in which it passes the list test in the other direction.",
-    "weaker_in": "The contrasts in which the test of difference shows it to be weaker than in strongest_in.",
-    "q_difference": "The largest q_weaker among the contrasts that do not share it.",
+    "weaker_in": "The contrasts in which the test of difference finds it weaker than at its strongest.",
+    "q_difference": "The largest q-value of the test of difference among the contrasts that do not share it. "
+    "For an opposite row, the smallest among those that go the other way.",
     "twins": "Pathways with much the same genes that a contrast called in its place.",
     "place": "Its best place among the calls of any contrast.",
     "called_as": "The pathway that this contrast called for this row. Empty if it called none.",
@@ -66,6 +74,15 @@ def summary(comparison: Comparison) -> str:
     return f"{counted(len(verdicts), 'pathway')} called across {contrasts}: {', '.join(parts)}."
 
 
+def figure_stamp(comparison: Comparison) -> str:
+    """The runs' cautions in brief, for a figure that may travel without its page."""
+    stamps = (findings.figure_stamp(run) for run in comparison.runs.values() if run.finished)
+    marks = [mark for stamp in stamps for mark in stamp.split(" · ")] + ["Unfinished"] * (
+        not comparison.finished
+    )
+    return " · ".join(dict.fromkeys(filter(None, marks)))
+
+
 def verdict_label(row: Any, contrasts: int) -> str:
     """A few words for a row of `Comparison.pathways`."""
     held = row.significant_in
@@ -77,19 +94,28 @@ def verdict_label(row: Any, contrasts: int) -> str:
     return {"opposite": "Opposite ways", "undecided": "Undecided"}[row.verdict]
 
 
-def direction_label(row: Any) -> str:
-    way = {"mixed": "both ways", "none": ""}.get(row.direction, row.direction)
-    other = "down" if way == "up" else "up"
-    return f"{way}, but {other} in {listed(row.opposite_in, 2)}" if row.opposite_in else way
-
-
-def contrasts_label(names: list[str], comparison: Comparison) -> str:
+def _some_of(names: list[str], comparison: Comparison) -> str:
     total = len(comparison.runs)
-    if total > 3 and len(names) >= total - 1:
-        return (
-            f"all {total}" if len(names) == total else f"all but {next(iter(comparison.runs.keys() - names))}"
-        )
+    if len(names) == total > 1:
+        return "both" if total == 2 else f"all {total}"
+    if len(names) == total - 1 > 2:
+        return f"all but {next(iter(comparison.runs.keys() - names))}"
     return listed(names, 6)
+
+
+def verdict_table(comparison: Comparison, rows: pd.DataFrame) -> pd.DataFrame:
+    """These rows of `Comparison.pathways` as text, less the columns that would be empty."""
+    table = {
+        "Pathway": rows["name"].tolist(),
+        "Verdict": [verdict.title() for verdict in rows["verdict"]],
+        "Direction": [{"mixed": "both ways", "none": ""}.get(way, way) for way in rows["direction"]],
+        **{
+            title: [_some_of(names, comparison) for names in rows[column]]
+            for title, column in CONTRAST_COLUMNS.items()
+        },
+        "q of difference": [format_p(q, comparison.alpha) for q in rows["q_difference"]],
+    }
+    return pd.DataFrame({title: cells for title, cells in table.items() if any(cells)}, index=rows.index)
 
 
 def overlap_summary(genes: pd.DataFrame) -> str:
@@ -123,7 +149,12 @@ def cell_lines(cell: Any, strongest_in: str, alpha: float) -> list[str]:
 def methods_paragraph(comparison: Comparison) -> str:
     library, runs = comparison.recipe.library, comparison.runs.values()
     version = f" ({library.version})" * bool(library.version)
-    selections = listed(dict.fromkeys(run.study.genes.selection for run in runs), 4)
+    chosen: dict[str, list[str]] = {}
+    for name, run in comparison.runs.items():
+        chosen.setdefault(run.study.genes.selection, []).append(name)
+    selections = "; ".join(
+        rule + f" ({listed(names, 3)})" * (len(chosen) > 1) for rule, names in chosen.items()
+    )
     return (
         f"Each of {counted(len(runs), 'contrast')} was analysed on its own with ARISE, against "
         f"{library.title}{version}, at a false discovery rate of {comparison.alpha:g}. Genes: {selections}. "

@@ -18,7 +18,9 @@ from arise_core.results.comparison import Contrast
 _VERSION = "compare.editor.version"
 _COLUMNS: dict[str, Any] = {
     "use": st.column_config.CheckboxColumn("Use", width=50),
-    "order": st.column_config.NumberColumn("Order", width=65, step=1, help="Type a place to move it there."),
+    "order": st.column_config.NumberColumn(
+        "Order", width=65, step=1, alignment="center", help="Type a place to move it there."
+    ),
     "name": st.column_config.TextColumn("Name", max_chars=80, help="Double-click to rename."),
     **{
         n: st.column_config.NumberColumn(n.title(), format="localized")

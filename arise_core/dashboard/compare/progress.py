@@ -37,7 +37,7 @@ def playing(worker: ComparisonWorker) -> None:
         icon, state = ":green[:material/check:]", "done"
         if not contrast.settled:
             icon, state = ":material/hourglass_top:", f"round {len(contrast.run.rounds) + 1}"
-        lines.append(f"{icon} **{plain(contrast.name)}** :gray[{state}]")
+        lines.append(f"{icon} **{plain(contrast.name)}** :gray[· {state}]")
     st.markdown("  \n".join(lines))
 
 

@@ -10,10 +10,10 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from arise_core.dashboard import session
-from arise_core.dashboard.components import download_button, live_plot
-from arise_core.dashboard.text import is_dark, plain
+from arise_core.dashboard.components import download_button, is_narrow, live_plot
+from arise_core.dashboard.text import is_dark, plain, show_error
+from arise_core.errors import AriseError
 from arise_core.exports.comparison_files import genes_table, table_tsv
-from arise_core.genesets.cell_types import CELL_TYPES
 from arise_core.plot import comparison_plots as plots
 from arise_core.results.comparison import Comparison
 from arise_core.stats.p_text import format_p
@@ -25,7 +25,7 @@ _FIGURES = {"Dots": plots.comparison_dot, "Heat map": plots.comparison_heatmap}
 _VERDICT_HELP = "\n".join(
     f"- **{verdict.title()}**: {meaning}" for verdict, meaning in words.VERDICTS.items()
 )
-_MOST_ROWS_DRAWN = 300
+_USUAL_ROWS, _MOST_ROWS_DRAWN = 40, 300
 _MOST_ROWS_IN_VIEW = 20
 
 
@@ -102,19 +102,17 @@ def _grid(comparison_id: str, whole: Comparison) -> None:
         )
     ):
         rows = rows[rows["verdict"].isin(wanted)]
-    usual = max([1, *(depth for depth in range(1, deepest + 1) if (rows["place"] <= depth).sum() <= 40)])
-    if comparison.recipe.library.key == CELL_TYPES:
-        # A cluster's later calls account for a few leftover markers, and name nothing.
-        usual = 1
-    if usual < deepest:
+    # As deep as can be shown whole.
+    left_out = rows["place"].drop(plots.leading_rows(comparison, _USUAL_ROWS, rows).index)
+    shown = rows
+    if len(left_out):
+        usual = max(int(left_out.min()) - 1, 1)
         key = remembered(f"depth.{deepest}.{usual}")
         depth = depth_box.number_input("Calls of each contrast", 1, deepest, usual, width=170, **key)
         shown = rows[rows["place"] <= depth].head(_MOST_ROWS_DRAWN)
-    else:
-        shown = rows
     some = f" Showing {len(shown)} of {len(rows)} rows." * (len(shown) < len(rows))
     st.caption(f"{words.GRID} Click a cell to see why.{some}")
-    figure = _FIGURES[kind or "Dots"](comparison, shown, dark=is_dark())
+    figure = _FIGURES[kind or "Dots"](comparison, shown, narrow=is_narrow(), dark=is_dark())
     if isinstance(link := _draw(figure, comparison, "pathways"), str):
         _open(comparison_id, whole, *plots.linked_cell(comparison, link))
 
@@ -126,23 +124,10 @@ def _verdicts(comparison_id: str, whole: Comparison) -> None:
         rows = comparison.pathways
         _tsv_button("These rows (TSV)", comparison, rows, "pathways.tsv")
     rows = rows.sort_values("verdict", key=lambda found: found.map(list(words.VERDICTS).index), kind="stable")
-    table = pd.DataFrame(
-        {
-            "Pathway": rows["name"],
-            "Verdict": [verdict.title() for verdict in rows["verdict"]],
-            "Direction": [words.direction_label(row) for row in rows.itertuples()],
-            **{
-                column.replace("_", " ").capitalize(): [
-                    words.contrasts_label(n, comparison) for n in rows[column]
-                ]
-                for column in ("significant_in", "called_in", "weaker_in")
-            },
-            "q of difference": [format_p(q) for q in rows["q_difference"]],
-        }
-    )
-    helps = {"Significant in": "significant_in", "Called in": "called_in", "Weaker in": "weaker_in"}
+    table = words.verdict_table(comparison, rows)
+    helps = words.CONTRAST_COLUMNS | {"q of difference": "q_difference"}
     config = {title: st.column_config.TextColumn(help=words.COLUMNS[key]) for title, key in helps.items()}
-    if (row := _table(table, "Why?", "compare.verdicts", config)) is not None:
+    if (row := _table(table, "Genes", "compare.verdicts", config)) is not None:
         _open(comparison_id, whole, rows["strongest_in"].iloc[row], rows["pathway"].iloc[row])
     st.caption(words.DIFFERENCE_TEST)
 
@@ -154,7 +139,7 @@ def _overlap(comparison_id: str, whole: Comparison) -> None:
         _tsv_button("Pairs (TSV)", comparison, pairs, "overlaps.tsv")
         _tsv_button("Genes by contrast (TSV)", comparison, genes_table(comparison), "genes.tsv")
     st.caption(f"{words.overlap_summary(genes)} {words.OVERLAP}")
-    _draw(plots.list_overlap(comparison, dark=is_dark()), comparison, "overlap")
+    _draw(plots.list_overlap(comparison, narrow=is_narrow(), dark=is_dark()), comparison, "overlap")
     count = partial(st.column_config.NumberColumn, format="localized")
     columns: dict[str, Any] = {
         "first": "First",
@@ -164,7 +149,7 @@ def _overlap(comparison_id: str, whole: Comparison) -> None:
         "same_sign": count("Same way"),
         "opposite_sign": count("Opposite ways"),
         "sign_agreement": st.column_config.ProgressColumn(
-            "Agreement in sign", min_value=0, max_value=1, format="percent"
+            "Agreement in sign", min_value=0, max_value=1, step=0.01, format="percent"
         ),
     }
     ordered = pairs.sort_values("jaccard", ascending=False, kind="stable")[list(columns)]
@@ -190,8 +175,28 @@ def _contrasts(comparison_id: str, comparison: Comparison) -> None:
         )
     ) is not None:
         _open(comparison_id, comparison, found["contrast"].iloc[row])
+    _renaming(comparison_id, found["contrast"].tolist())
     st.markdown("**Methods**")
     st.markdown(plain(words.methods_paragraph(comparison)))
+
+
+def _renaming(comparison_id: str, names: list[str]) -> None:
+    with st.expander("Rename the contrasts", icon=":material/edit:"), st.form("compare.rename", border=False):
+        edited = st.data_editor(
+            pd.DataFrame({"Name": names, "New name": ""}),
+            column_config={"New name": st.column_config.TextColumn(max_chars=80)},
+            disabled=["Name"],
+            hide_index=True,
+            key=f"compare.rename.{hash(tuple(names))}",
+        )
+        if st.form_submit_button("Save the names"):
+            changes = {old: new for old, new in edited.fillna("").to_numpy() if new.strip()}
+            try:
+                session.workspace().open_comparison(comparison_id).rename(changes)
+            except AriseError as error:
+                show_error(error)
+            else:
+                st.rerun()
 
 
 def _remembered(comparison_id: str, name: str) -> dict[str, Any]:
