@@ -1,6 +1,7 @@
 """Starting and resuming a comparison: one ordinary run for each contrast, one after another."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import logging
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from dataclasses import replace
 from pathlib import Path
 from threading import Event
@@ -11,7 +12,7 @@ from arise_core.enrichment.regulators import run_regulators
 from arise_core.errors import ChoiceNeeded, InputError, Stopped
 from arise_core.genesets.cell_types import genes_to_test
 from arise_core.genesets.choosing_priors import PriorsSource
-from arise_core.genesets.library import Library, LibrarySource, resolve_library
+from arise_core.genesets.library import LIBRARIES, Library, LibrarySource, resolve_library
 from arise_core.genesets.network import NetworkSource, load_network
 from arise_core.genesets.priors import load_priors
 from arise_core.inputs import GeneList, inspect_contrasts, read_genes
@@ -23,7 +24,7 @@ from arise_core.oracles.language.config import ModelConfig
 from arise_core.oracles.protocol import Oracle
 from arise_core.oracles.simulated import Simulation
 from arise_core.results.comparison import Comparison, Contrast, Recipe, tidy_names
-from arise_core.settings import Settings, make_settings
+from arise_core.settings import make_settings
 from arise_core.stepping import Loop
 
 Progress = Callable[[Comparison], None]
@@ -83,7 +84,10 @@ def compare(
     """
     options = dict(locals())
     del options["progress"]
-    return start_comparison(**options.pop("settings"), **options).finish(progress)
+    found = start_comparison(**options.pop("settings"), **options).finish(progress)
+    for name, problem in found.left_out.items():
+        logging.getLogger("arise").warning("%s was not analysed. %s", name, problem)
+    return found
 
 
 def start_comparison(
@@ -101,8 +105,8 @@ def start_comparison(
     **options: Any,
 ) -> "ComparisonLoop":
     """Set a comparison up without starting a run. `unread` says why some contrasts have no list."""
-    make_settings(**{name: value for name, value in options.items() if name in Settings.model_fields})
-    found = _read(contrasts, unread or {})
+    make_settings(**{name: value for name, value in options.items() if name not in ("themes", "experiment")})
+    found = _read(contrasts, unread or {}, own_sets(library))
     lists = [contrast.genes for contrast in found if contrast.genes]
     as_written = {genes.species == "other" for genes in lists}
     if len(as_written) > 1:
@@ -199,9 +203,25 @@ def oracle_for(contrast: Contrast, oracle: Any) -> Any:
     return oracle.for_another_run(contrast.run.study.oracle_settings.get("part", "") if contrast.run else "")
 
 
-def _read(contrasts: Mapping[str, Any] | str | Path, unread: Mapping[str, str]) -> list[Contrast]:
+def own_sets(library: LibrarySource) -> Any:
+    """The user's sets, when they stand alone. They let through the ids of a species that has no mapping."""
+    if isinstance(library, list | tuple):
+        return own_sets(library[0]) if len(library) == 1 else None
+    if isinstance(library, str) and (
+        library.lower() in LIBRARIES or not Path(library).expanduser().is_file()
+    ):
+        return None
+    return None if isinstance(library, Library) else library
+
+
+def _read(contrasts: Mapping[str, Any] | str | Path, unread: Mapping[str, str], sets: Any) -> list[Contrast]:
+    if any(
+        isinstance(each, GeneList)
+        for each in (contrasts if isinstance(contrasts, list | tuple) else [contrasts])
+    ):
+        raise InputError('Give each gene list a name, as in compare({"12 h": early, "48 h": late}).')
     if not isinstance(contrasts, Mapping):
-        in_files = inspect_contrasts(contrasts)
+        in_files = inspect_contrasts(contrasts, library=sets)
         contrasts, unread = in_files.lists, in_files.problems
     names = tidy_names((*contrasts, *unread))
     if len(names) > MAX_CONTRASTS:
@@ -210,20 +230,23 @@ def _read(contrasts: Mapping[str, Any] | str | Path, unread: Mapping[str, str]) 
         )
     if not contrasts and not unread:
         raise InputError("There is nothing to compare. Give at least one contrast.")
-    found = [_read_one(str(name), genes) for name, genes in contrasts.items()]
+    found = [_read_one(str(name), genes, sets) for name, genes in contrasts.items()]
     return found + [Contrast(name, None, problem=problem) for name, problem in unread.items()]
 
 
-def _read_one(name: str, genes: Any) -> Contrast:
+def _read_one(name: str, genes: Any, sets: Any) -> Contrast:
     try:
-        return Contrast(name, genes if isinstance(genes, GeneList) else read_genes(genes))
+        return Contrast(name, genes if isinstance(genes, GeneList) else read_genes(genes, library=sets))
     except ChoiceNeeded as error:
         if error.option == "top":
-            [short] = inspect_contrasts(genes).lists.values()
+            [short] = inspect_contrasts(genes, library=sets).lists.values()
             return Contrast(name, short)
         question = f"{name}: {error.question}"
         raise ChoiceNeeded(question, option=error.option, choices=error.choices) from None
     except InputError as error:
+        # A filter that kept nothing is a finding. A wrong path is a slip.
+        if isinstance(genes, Sized) and not isinstance(genes, str) and len(genes) < FEWEST_GENES:
+            return Contrast(name, None, problem=f"Too few genes. {error}")
         raise InputError(f"{name}: {error}") from None
 
 

@@ -12,6 +12,7 @@ from arise_core.cli.model_options import check_model, describe_model_runs, model
 from arise_core.cli.outputs import require_writable, write_outputs
 from arise_core.cli.playing import stop_on_signals, watching
 from arise_core.cli.run_options import FILE, MODELS, chosen_libraries, require_model, run_options, split_flags
+from arise_core.cli.saved_flags import require_as_saved
 from arise_core.cli.terminal import progress_display, tell
 from arise_core.errors import InputError, OracleError, Stopped
 
@@ -101,12 +102,11 @@ def _read(
     *,
     suggest: bool,
 ) -> tuple[dict[str, Any], dict[str, str]]:
-    from arise_core.genesets.library import LIBRARIES
+    from arise_core.comparing import own_sets
     from arise_core.inputs import inspect_contrasts
     from arise_core.inputs.options import listed
 
-    is_own = len(libraries) == 1 and libraries[0].lower() not in LIBRARIES and Path(libraries[0]).is_file()
-    found = inspect_contrasts(*files, library=libraries[0] if is_own else None, **inputs)
+    found = inspect_contrasts(*files, library=own_sets(libraries), **inputs)
     present = [*found.lists, *found.problems]
     wanted = [(name, name) if name in present else name.rpartition("=")[::2] for name in only or present]
     for typed, (old, _) in zip(only, wanted, strict=False):
@@ -142,14 +142,9 @@ def _resumed(
         raise InputError(f"There is no comparison in {out} to resume. Run the command without --resume.")
     saved = with_network(load_comparison(path), network)
     recipe = saved.recipe
-    require_model(recipe.oracle.name, model_flags)
     fixed = make_settings(**recipe.settings).model_dump()
     fixed |= {"oracle": recipe.oracle.name, "model": recipe.oracle_settings.get("model")}
-    for name, value in (settings | model_flags | {"oracle": oracle or recipe.oracle.name}).items():
-        if fixed.get(name, value) != value:
-            raise click.UsageError(
-                f"The saved comparison has --{name} {fixed[name]}. To change it, start anew."
-            )
+    require_as_saved("comparison", fixed, oracle, settings, model_flags)
     tell(f"Resuming {saved.source}, with {len(saved.unsettled)} of {len(saved.contrasts)} contrasts to go.")
     if recipe.oracle.name not in MODELS:
         return ComparisonLoop(saved), None

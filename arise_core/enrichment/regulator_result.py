@@ -65,9 +65,9 @@ class Regulators:
         return [UNSIGNED_NOTE] * (not self.signed) + [COEXPRESSION_NOTE] * self.allows_coexpression
 
     def named(self, name: str) -> Regulator:
-        for regulator in self.tested:
-            if regulator.name == name:
-                return regulator
+        alike = [regulator for regulator in self.tested if regulator.name.lower() == str(name).lower()]
+        if alike:
+            return min(alike, key=lambda regulator: regulator.name != name)
         raise InputError(f'No regulator called "{name}" was tested. The first is "{self.tested[0].name}".')
 
     def folded_under(self, call: Regulator) -> list[Regulator]:

@@ -86,9 +86,10 @@ def _checked(draw: Callable[..., Any]) -> Callable[..., Any]:
 
     @wraps(draw)
     def checked(*given: Any, **options: Any) -> Any:
-        if given and not isinstance(given[0], kind):
+        first = signature(draw).bind(*given, **options).arguments[subject]
+        if not isinstance(first, kind):
             raise InputError(
-                f"plot.{draw.__name__} takes a {subject}, not a {type(given[0]).__name__}. analyze() gives a "
+                f"plot.{draw.__name__} takes a {subject}, not a {type(first).__name__}. analyze() gives a "
                 "run, compare() gives a comparison, and a comparison's `runs` has the run of each contrast."
             )
         return draw(*given, **options)

@@ -1,11 +1,13 @@
 """Pathways by contrasts, as dots and as a heat map, and the overlap of the contrasts' lists."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from arise_core.errors import InputError
 from arise_core.genesets.cell_types import CELL_TYPES
 from arise_core.inputs.options import counted
 from arise_core.plot import marks
@@ -14,6 +16,8 @@ from arise_core.plot.layout import ink, label, styled, tint
 from arise_core.plot.style import DIRECTION_COLOURS, STATUS_COLOURS
 from arise_core.results.comparison import Comparison
 from arise_core.text.comparison import cell_lines, figure_stamp, verdict_label
+
+Rows: TypeAlias = pd.DataFrame | Sequence[str] | None
 
 MOST_ROWS = 60
 _ROW_HEIGHT, _LARGEST_DOT, _SMALLEST_SHARE = 27, 23, 0.45
@@ -36,7 +40,7 @@ def leading_rows(
 
 
 def comparison_dot(
-    comparison: Comparison, rows: pd.DataFrame | None = None, *, narrow: bool = False, dark: bool = False
+    comparison: Comparison, rows: Rows = None, *, narrow: bool = False, dark: bool = False
 ) -> go.Figure:
     """Pathways by contrasts, as dots. Colour is the q-value and direction, and size the number of genes.
 
@@ -45,7 +49,8 @@ def comparison_dot(
     comparison
         What `compare` gives.
     rows
-        Some rows of `comparison.pathways`. The default is each contrast's leading calls, 60 in all.
+        Some rows of `comparison.pathways`, or their ids or names. The default is each contrast's leading
+        calls, 60 in all.
     narrow
         Lay it out for a phone.
     dark
@@ -55,8 +60,7 @@ def comparison_dot(
     --------
     >>> plot.comparison_dot(both, both.pathways.query("verdict == 'specific'"))
     """
-    rows = leading_rows(comparison) if rows is None else rows
-    if rows.empty:
+    if (rows := _wanted(comparison, rows)).empty:
         return empty_figure("No pathway is called in these contrasts.", dark)
     cells, colours, figure = _cells(comparison, rows), ink(dark), go.Figure()
     most = int(cells["side_overlap"].to_numpy().max(initial=1))
@@ -110,7 +114,7 @@ def comparison_dot(
 
 
 def comparison_heatmap(
-    comparison: Comparison, rows: pd.DataFrame | None = None, *, narrow: bool = False, dark: bool = False
+    comparison: Comparison, rows: Rows = None, *, narrow: bool = False, dark: bool = False
 ) -> go.Figure:
     """Pathways by contrasts, as a heat map of signed q-values. A dot marks a call.
 
@@ -123,8 +127,7 @@ def comparison_heatmap(
     --------
     >>> plot.comparison_heatmap(both)
     """
-    rows = leading_rows(comparison) if rows is None else rows
-    if rows.empty:
+    if (rows := _wanted(comparison, rows)).empty:
         return empty_figure("No pathway is called in these contrasts.", dark)
     cells, colours, figure = _cells(comparison, rows), ink(dark), go.Figure()
     width = len(comparison.runs)
@@ -225,6 +228,19 @@ def stamped(figure: go.Figure, comparison: Comparison, dark: bool, height: int) 
     return styled(figure.update_layout(height=height), dark)
 
 
+def _wanted(comparison: Comparison, rows: Rows) -> pd.DataFrame:
+    if rows is None or isinstance(rows, pd.DataFrame):
+        return leading_rows(comparison) if rows is None else rows
+    pathways = comparison.pathways
+    places = {text: place for column in ("name", "pathway") for place, text in enumerate(pathways[column])}
+    try:
+        return pathways.iloc[[places[text] for text in ([rows] if isinstance(rows, str) else rows)]]
+    except KeyError as error:
+        raise InputError(
+            f"No contrast calls {error}. The comparison's `pathways` has those that can be drawn."
+        ) from None
+
+
 def _cells(comparison: Comparison, rows: pd.DataFrame) -> pd.DataFrame:
     """The cells of these rows, row by row, with all that a figure needs of them."""
     names = list(comparison.runs)
@@ -272,7 +288,13 @@ def _by_scale(cells: pd.DataFrame, dark: bool) -> list[tuple[pd.DataFrame, dict[
 
 def _bar(title: str, places: list[Any], words: list[str]) -> dict[str, Any]:
     size = {"lenmode": "pixels", "len": 190, "thickness": 10, "outlinewidth": 0}
-    return size | {"title": title, "tickvals": places, "ticktext": words, "y": 1, "yanchor": "top"}
+    return size | {
+        "title": f"{title}<br><sup> </sup>",
+        "tickvals": places,
+        "ticktext": words,
+        "y": 1,
+        "yanchor": "top",
+    }
 
 
 def _as_grid(
@@ -284,10 +306,12 @@ def _as_grid(
     dark: bool,
 ) -> go.Figure:
     names, muted = list(comparison.runs), ink(dark).muted
-    if (cells["significant"] & (cells["side"] == "both")).any():
-        marks.key(
-            figure, "Both ways", mode="markers", marker={"color": DIRECTION_COLOURS["mixed"], "size": 12}
-        )
+    # A phone has no room for the scale, which keys up and down.
+    sides = {"up": "Up", "down": "Down"} if narrow else {}
+    for side, name in (sides | {"both": "Both ways", "all": "No direction"}).items():
+        if (cells["significant"] & (cells["side"] == side)).any():
+            colour = DIRECTION_COLOURS[side if side in sides else "mixed"]
+            marks.key(figure, name, mode="markers", marker={"color": colour, "size": 12})
     columns, headroom = contrast_axis(names, _NARROW if narrow else _WIDE)
     lines = {"tickvals": list(range(len(rows))), "range": [len(rows) - 0.5, -0.5], "tickmode": "array"}
     lines |= {"zeroline": False, "fixedrange": True, "ticklabelstandoff": 4}
@@ -300,11 +324,6 @@ def _as_grid(
             for name, verdict in zip(rows["name"], verdicts, strict=True)
         ]
         figure.update_layout(font_size=11, margin={"l": 135, "r": 4, "t": 40 + headroom, "b": 70})
-        # There is no room for the scale.
-        for way in sorted({"up", "down"}.intersection(cells.loc[cells["significant"], "side"])):
-            marks.key(
-                figure, way.title(), mode="markers", marker={"color": DIRECTION_COLOURS[way], "size": 12}
-            )
         legend |= {"x": -0.6}
         height = 110 + 46 * len(rows)
     else:
@@ -327,7 +346,8 @@ def _as_grid(
 def contrast_axis(names: list[str], width: int) -> tuple[dict[str, Any], int]:
     """The contrasts along the top of columns that share `width` pixels, and the height that slanting adds."""
     room, longest = width // _LETTER // len(names), min(max(map(len, names)), 26)
-    is_slanted = longest > (room if room < 10 else 3 * room)
+    words = [word for name in names for word in name.replace("_", " ").split()]
+    is_slanted = longest > (room if room < 10 else 3 * room) or max(map(len, words), default=0) > room
     labels = [label(name, 26) if is_slanted else label(name.replace("_", " "), room, 3) for name in names]
     axis = {
         "side": "top",

@@ -74,7 +74,13 @@ def regulator_heatmap(comparison: Comparison, *, dark: bool = False) -> go.Figur
             zmax=_FULL_COLOUR,
             colorscale=ends if signed else [colours.grid, DIRECTION_COLOURS["mixed"]],
             showscale=signed or len(own) == len(cells),
-            colorbar={"title": "Score", "thickness": 10, "outlinewidth": 0, "lenmode": "pixels", "len": 150}
+            colorbar={
+                "title": "Score<br><sup> </sup>",
+                "thickness": 10,
+                "outlinewidth": 0,
+                "lenmode": "pixels",
+                "len": 150,
+            }
             | {"y": 1, "yanchor": "top"}
             | ({"tickvals": list(ticks), "ticktext": list(ticks.values())} if signed else {}),
         )

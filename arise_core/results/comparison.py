@@ -199,7 +199,8 @@ class Comparison:
 
     def only(self, names: Iterable[str]) -> "Comparison":
         """These contrasts alone, in this order. Shared and specific are then judged among them."""
-        return replace(self, contrasts=tuple(map(self._named, dict.fromkeys(names))))
+        wanted = map(self._named, [names] if isinstance(names, str) else names)
+        return replace(self, contrasts=tuple(dict.fromkeys(wanted)))
 
     def renamed(self, names: Mapping[str, str]) -> "Comparison":
         """With new names for some of the contrasts, given as {old: new}."""

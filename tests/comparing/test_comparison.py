@@ -30,6 +30,12 @@ def test_planted_relations_get_their_verdicts():
     assert rows.loc["S2", "significant_in"] == ["early"] and rows.loc["S2", "weaker_in"] == ["late"]
 
 
+def test_an_opposite_row_quotes_the_q_value_of_its_reversal():
+    both = compare(lists() | {"unclear": gene_list(FLIPPED[:2] + SHARED[:10])}, library())
+    row, cells = both.pathways.set_index("pathway").loc["S1"], both.cells.query("pathway == 'S1'")
+    assert row["verdict"] == "opposite" and row["q_difference"] <= 0.05 < cells["q_weaker"].max()
+
+
 def test_passing_a_threshold_in_one_contrast_alone_is_not_specific():
     weak = {
         "a": gene_list(SHARED + EARLY[:12], noise=100),
@@ -100,12 +106,21 @@ def test_a_stopped_comparison_goes_on_to_the_same_result():
         ({str(n): None for n in range(201)}, "at most 200"),
         ({1: None, "1": None}, "name of its own"),
         ({"a": gene_list(range(3))}, "No contrast can be analysed. a: Too few genes"),
+        ([gene_list(range(30))], "Give each gene list a name"),
         ({"a": "absent.csv"}, "a: There is no file"),
     ],
 )
 def test_what_cannot_be_compared_is_refused(contrasts, message):
     with pytest.raises(InputError, match=message):
         compare(contrasts, library())
+
+
+def test_an_empty_list_stops_no_other_and_own_sets_let_other_ids_through(caplog):
+    ids = [f"AT1G{number:05}" for number in range(10, 6010, 10)]
+    sets = {f"set {number}": ids[30 * number :][:30] for number in range(20)}
+    both = compare({"root": ids[:25], "leaf": []}, sets)
+    assert both.runs["root"].calls["pathway"].tolist() == ["set 0"]
+    assert list(both.left_out) == ["leaf"] and "leaf was not analysed" in caplog.text
 
 
 def test_clusters_are_named_by_textbook_markers_or_left_unclear():
@@ -149,6 +164,17 @@ def test_a_figures_points_lead_to_their_cells():
     cells = sorted(zip(both.cells["contrast"], both.cells["pathway"], strict=True))
     assert sorted(linked_cell(both, link) for link in dots) == cells
     assert sorted(linked_cell(both, link) for link in tiles if link) == cells
+
+
+def test_a_figure_takes_rows_by_name_fits_a_phone_and_carries_its_cautions():
+    figure = plot.comparison_dot(compared(), ["S2", "S0"], narrow=True)
+    verdicts = ["Specific to early", "Shared by all"]
+    assert all(verdict in row for verdict, row in zip(verdicts, figure.layout.yaxis.ticktext, strict=True))
+    assert figure.layout.title.text is None
+    simulated = compare({"early": lists()["early"]}, library(), "simulated", rounds=2)
+    assert plot.list_overlap(simulated).layout.title.text == "Simulated oracle"
+    with pytest.raises(InputError, match="No contrast calls 'S9'"):
+        plot.comparison_heatmap(compared(), "S9")
 
 
 def test_names_stay_text_in_the_report_and_the_workbook():

@@ -70,6 +70,14 @@ def test_a_contrast_opens_as_a_run_with_a_way_back():
     assert app.session_state["session.comparison"] == comparison_id
 
 
+def test_a_new_name_outlasts_a_restart():
+    worker = Workspace().add_comparison(compared())
+    worker.rename({"late": "48 h"})
+    restart()
+    assert list(Workspace().open_comparison(worker.id).comparison.runs) == ["early", "48 h"]
+    assert Workspace().comparisons.contrast_name(run_id_of(worker.id, 2)) == "48 h"
+
+
 def test_an_uploaded_comparison_is_listed_deleted_and_restored_as_one_thing():
     upload(open_page(), "A run or a comparison", dump_comparison(compared()), "saved.zip")
     [summary] = Workspace().summaries()

@@ -1,8 +1,5 @@
 """Setting a comparison up: its contrasts on the left, the choices for all of them on the right."""
 
-from collections.abc import Callable
-from typing import Any
-
 import streamlit as st
 
 from arise_core.comparing import start_comparison
@@ -11,12 +8,11 @@ from arise_core.dashboard.compare import contrast_editor, reading
 from arise_core.dashboard.data.library_panel import library_panel
 from arise_core.dashboard.data.method_panel import method_panel
 from arise_core.dashboard.data.oracle_panel import oracle_panel
+from arise_core.dashboard.obstacles import Obstacles
 from arise_core.dashboard.text import plain, show_error
 from arise_core.errors import AriseError
 from arise_core.inputs import Upload
 from arise_core.inputs.options import listed
-
-_START: dict[str, Any] = {"label": "Start the comparison", "type": "primary", "icon": ":material/play_arrow:"}
 
 
 def render(files: list[Upload]) -> None:
@@ -27,15 +23,8 @@ def render(files: list[Upload]) -> None:
     notice = st.container()
     left, right = st.columns([3, 2], gap="medium")
     library_box, gene_box, oracle_box = (right.container(border=True) for _ in range(3))
-    obstacles: list[str] = []
-
-    def attempt(part: Callable[[], Any]) -> Any:
-        try:
-            return part()
-        except AriseError as error:
-            st.warning(plain(error), icon=":material/edit_note:")
-            obstacles.append(str(error))
-            return None
+    obstacles = Obstacles()
+    attempt = obstacles.attempt
 
     with gene_box:
         reading.thresholds()
@@ -61,12 +50,8 @@ def render(files: list[Upload]) -> None:
         runnable = chosen.runnable if chosen else []
         make_oracle = attempt(lambda: oracle_panel(library, method and method.settings, runnable))
 
-    why_not = plain(obstacles[0]) if obstacles else None
-    if (
-        start_box.button(**_START, disabled=bool(obstacles), help=why_not, key="compare.start")
-        and chosen
-        and not obstacles
-    ):
+    pressed = start_box.button(**obstacles.start_button("Start the comparison"), key="compare.start")
+    if pressed and chosen and not obstacles:
         with notice:
             try:
                 with st.spinner("Setting up the comparison…"):
