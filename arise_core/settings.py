@@ -124,6 +124,12 @@ _AS_PUBLISHED: dict[str, Any] = DEPARTURES | {
 def make_settings(method: str = "arise", **changes: Any) -> Settings:
     preset = _AS_PUBLISHED if method == "paper" else {}
     try:
-        return Settings.model_validate(preset | changes | {"method": method})
+        settings = Settings.model_validate(preset | changes | {"method": method})
     except ValidationError as error:
         raise InputError(f"A setting is not valid ({first_fault(error)}).") from None
+    if settings.min_set_size > settings.max_set_size:
+        raise InputError(
+            f"The smallest set size ({settings.min_set_size}) is above the largest "
+            f"({settings.max_set_size}). Lower the one or raise the other."
+        )
+    return settings

@@ -8,7 +8,8 @@ import click
 
 from arise_core.cli.model_options import open_model
 from arise_core.cli.run_folder import load_latest
-from arise_core.cli.run_options import MODELS, require_model
+from arise_core.cli.run_options import MODELS
+from arise_core.cli.saved_flags import require_as_saved
 from arise_core.cli.terminal import tell
 
 if TYPE_CHECKING:
@@ -28,12 +29,7 @@ def resumed(
     fixed = study.settings.model_dump() | {"oracle": study.oracle.name}
     if saved.rounds:
         fixed["model"] = study.oracle_settings.get("model")
-    require_model(study.oracle.name, model_flags)
-    for name, value in (settings | model_flags | {"oracle": oracle or study.oracle.name}).items():
-        if fixed.get(name, value) != value:
-            raise click.UsageError(
-                f"The saved run has --{name.replace('_', '-')} {fixed[name]}. To change it, start a new run."
-            )
+    require_as_saved("run", fixed, oracle, settings, model_flags)
     tell(f"Resuming {study.genes.source} after round {len(saved.rounds)}, with its saved genes and library.")
     if study.oracle.name not in MODELS:
         return resume(saved), None

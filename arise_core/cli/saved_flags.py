@@ -18,6 +18,5 @@ def require_as_saved(
     require_model(saved["oracle"], model_flags)
     for name, value in (settings | model_flags | {"oracle": oracle or saved["oracle"]}).items():
         if saved.get(name, value) != value:
-            raise click.UsageError(
-                f"The saved {what} has --{name} {saved[name]}. To change it, start a new {what}."
-            )
+            flag = f"--{name.replace('_', '-')} {saved[name]}"
+            raise click.UsageError(f"The saved {what} has {flag}. To change it, start a new {what}.")

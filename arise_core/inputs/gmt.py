@@ -173,9 +173,8 @@ def map_to_human(name: str, ids: list[str], notes: list[str]) -> tuple[str, list
             "table that has the same ids, as the only library."
         )
     if species != HUMAN:
-        notes.append(f"The {species} genes of the sets were mapped to their human orthologs.")
+        notes.append(f"The {species} genes of {name} were mapped to their human orthologs.")
     if unknown:
-        notes.append(
-            f"Left out {len(unknown):,} of the {len(named):,} ids, with no known gene: {listed(unknown)}."
-        )
+        share = f"{len(unknown):,} of the {len(named):,} ids in {name}"
+        notes.append(f"Left out {share}, with no known gene: {listed(unknown)}.")
     return species, mapped.genes.tolist()

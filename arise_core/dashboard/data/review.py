@@ -1,8 +1,5 @@
 """The Data page once there is an input: what was read on the left, the choices on the right."""
 
-from collections.abc import Callable
-from typing import Any
-
 import streamlit as st
 
 from arise_core.api import start
@@ -14,12 +11,11 @@ from arise_core.dashboard.data.method_panel import method_panel
 from arise_core.dashboard.data.oracle_panel import oracle_panel
 from arise_core.dashboard.data.reading import heavy_work, inspect
 from arise_core.dashboard.data.themes_panel import themes_panel
+from arise_core.dashboard.obstacles import Obstacles
 from arise_core.dashboard.text import plain, show_error
 from arise_core.errors import AriseError
 from arise_core.inputs import Inspection, Upload
 from arise_core.oracles.language.config import PROVIDERS
-
-_START: dict[str, Any] = {"label": "Start the run", "type": "primary", "icon": ":material/play_arrow:"}
 
 
 def render(source: Upload) -> None:
@@ -54,16 +50,8 @@ def render(source: Upload) -> None:
         gene_panel.thresholds(found, form)
     genes = found.genes if found else None
 
-    obstacles = [] if genes else ["First settle how the data is read."]
-
-    def attempt(part: Callable[[], Any]) -> Any:
-        try:
-            return part()
-        except AriseError as error:
-            st.warning(plain(error), icon=":material/edit_note:")
-            obstacles.append(str(error))
-            return None
-
+    obstacles = Obstacles([] if genes else ["First settle how the data is read."])
+    attempt = obstacles.attempt
     with theme_box:
         themes = themes_panel(genes, st.session_state.get("oracle.name") in PROVIDERS)
     with library_box:
@@ -76,12 +64,9 @@ def render(source: Upload) -> None:
             lambda: oracle_panel(library, method and method.settings, [genes] if genes else [], **themes)
         )
 
-    blocked: dict[str, Any] = {
-        "disabled": bool(obstacles),
-        "help": plain(obstacles[0]) if obstacles else None,
-    }
-    from_top = top_start.button(**_START, **blocked, key="data.start")
-    from_bottom = right.button(**_START, **blocked, key="data.start_below", width="stretch")
+    button = obstacles.start_button("Start the run")
+    from_top = top_start.button(**button, key="data.start")
+    from_bottom = right.button(**button, key="data.start_below", width="stretch")
     if genes and not obstacles and (from_top or from_bottom):
         with top_notice if from_top else right:
             try:

@@ -9,12 +9,7 @@ from arise_core.inputs import GeneList
 from arise_core.loop.themes import LONGEST_EXPERIMENT
 from arise_core.text import themes as words
 
-_SWITCH, _LABEL = "data.themes", "Let the model propose themes"
-
-
-def wants_themes(genes: GeneList | None, has_model: bool) -> bool:
-    """As the switch stands, for the parts of the page that are drawn before it."""
-    return has_model and st.session_state.get(_SWITCH, True) and (genes is None or can_split(genes))
+_LABEL = "Let the model propose themes"
 
 
 def themes_panel(genes: GeneList | None, has_model: bool) -> dict[str, Any]:
@@ -30,7 +25,7 @@ def themes_panel(genes: GeneList | None, has_model: bool) -> dict[str, Any]:
             "without one: Results then has two prompts for any chat assistant."
         )
         return {}
-    is_on = st.toggle(_LABEL, value=True, key=_SWITCH, persist_state="session")
+    is_on = st.toggle(_LABEL, value=True, key="data.themes", persist_state="session")
     st.caption("It sees a random part of your list. What it names is tested on the genes that it never saw.")
     if not is_on:
         return {}

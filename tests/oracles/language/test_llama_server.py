@@ -24,3 +24,12 @@ def test_a_bad_models_replies_get_through_and_a_random_list_gets_no_call():
     assert sum(answer.failure is None for answer in answers) > len(answers) / 2
     assert any(answer.named for answer in answers) and any(answer.genes for answer in passes)
     assert "enriched" not in set(run.results["status"])
+
+
+@pytest.mark.skipif(not ADDRESS, reason="set ARISE_TEST_LLAMA_URL to a running llama-server")
+def test_a_bad_models_themes_end_as_failed_or_untested():
+    genes = random.Random(0).sample(protein_coding(), 200)
+    run = analyze(genes, None, ModelConfig(provider="local", base_url=ADDRESS), themes=True)
+
+    assert run.finished and run.study.themes.proposed
+    assert set(run.results["status"]) <= {"not_enriched", "untested"}
