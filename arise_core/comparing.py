@@ -1,6 +1,7 @@
 """Starting and resuming a comparison: one ordinary run for each contrast, one after another."""
 
 import logging
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from dataclasses import replace
 from pathlib import Path
@@ -117,8 +118,8 @@ def start_comparison(
     found = [checked(contrast, sets) for contrast in found]
     if all(contrast.problem for contrast in found):
         raise _nothing_to_run(found)
-    if priors != "default" and isinstance(priors, str | Path):
-        priors = load_priors(priors)
+    if priors != "default" and isinstance(priors, str | os.PathLike):
+        priors = load_priors(os.fspath(priors))
     asked, info, oracle_settings = choose_oracle(oracle, model, base_url, api_key)
     recipe = Recipe(sets, priors, info, oracle_settings, options)
     source = listed(dict.fromkeys(genes.source for genes in lists), 1)

@@ -302,3 +302,8 @@ class TestExtendingSets:
 def test_bad_options_are_explained(options, message):
     with pytest.raises(AriseError, match=message):
         analyze(worlds.planted(), worlds.library(), **options)
+
+
+def test_crossed_set_sizes_are_refused_by_name():
+    with pytest.raises(AriseError, match=r"smallest set size \(50\) is above the largest \(20\)"):
+        analyze(worlds.random_genes(1), worlds.library(), min_set_size=50, max_set_size=20)

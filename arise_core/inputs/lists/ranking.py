@@ -89,7 +89,7 @@ def _strongest_first(rows: np.ndarray, keys: list[np.ndarray], mapped: Mapped) -
     rows[tied] = rows[tied][np.lexsort([rows[tied], *(key[rows[tied]] for key in keys[::-1])])]
     tied = _tied(keys, rows)
     hashes = list(map(zlib.crc32, map(str.encode, mapped.genes_of(rows[tied]))))
-    rows[tied] = rows[tied][np.lexsort([hashes, shared_ranks(keys, rows[tied])])]
+    rows[tied] = rows[tied][np.lexsort([np.array(hashes), shared_ranks(keys, rows[tied])])]
     return rows
 
 

@@ -1,4 +1,4 @@
-"""One whole run against a real, and really bad, model. docs/models.md says how to start its server."""
+"""Whole runs against a real, and really bad, model. docs/models.md says how to start its server."""
 
 import os
 import random
