@@ -26,8 +26,9 @@ CHANGES = {
     ],
     "one-cause": [("radio", "causes", 2), ("radio", "causes", 3), ("button", "select", True)],
     "every-experiment": [("select_slider", "leaning", "Strongly"), ("toggle", "plant", True)],
-    "study": [("radio", "reading", "First touches"), ("radio", "ranking", "Posterior mean")],
     "themes": [("select_slider", "stories", 5000), ("toggle", "split", True)],
+    # Last, since its button for all seeds is timed afterwards.
+    "study": [("radio", "reading", "First touches"), ("radio", "ranking", "Posterior mean")],
 }
 
 

@@ -7,6 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 
 import decoupler
+import numba
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri
@@ -19,6 +20,9 @@ from arise_core.inputs import GeneList
 from arise_core.paths import ASSETS
 from benchmarks.cases import Table, genes_of, tables
 from benchmarks.summary import in_parallel, share
+
+# decoupler starts Numba's threads before the workers are forked, which OpenMP does not survive.
+numba.config.THREADING_LAYER = "workqueue"
 
 # Model-labelled: the factors that count for an experiment, by a word of its first target pathway.
 KNOWN = {
