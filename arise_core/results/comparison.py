@@ -231,7 +231,8 @@ class Comparison:
 
     @cached_property
     def _grid(self) -> Grid:
-        return make_grid(self.each_run(), *self._aligned, self.alpha)
+        calls = {run.study.family.ids[n] for _, run in self.each_run() for n in _calls(run)}
+        return make_grid(self.each_run(), calls, *self._aligned, self.alpha)
 
     @cached_property
     def _cell_types(self) -> pd.DataFrame:

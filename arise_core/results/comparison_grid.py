@@ -45,9 +45,14 @@ class _Digest(NamedTuple):
 
 
 def make_grid(
-    runs: Iterable[tuple[str, Run]], genes: pd.Index, lists: Mapping[str, AlignedList], alpha: float
+    runs: Iterable[tuple[str, Run]],
+    calls: set[str],
+    genes: pd.Index,
+    lists: Mapping[str, AlignedList],
+    alpha: float,
 ) -> Grid:
-    digests = {name: _digest(run, lists[name]) for name, run in runs}
+    """`calls` are the ids that any of the runs calls."""
+    digests = {name: _digest(run, calls, lists[name]) for name, run in runs}
     names, results = list(digests), {name: digest.results for name, digest in digests.items()}
     if not names:
         return Grid(pd.DataFrame(columns=_ROW_COLUMNS), pd.DataFrame(columns=["pathway", "name", *_EVIDENCE]))
@@ -115,12 +120,12 @@ def make_grid(
     return Grid(pathways, cells)
 
 
-def _digest(run: Run, genes: AlignedList) -> _Digest:
+def _digest(run: Run, calls: set[str], genes: AlignedList) -> _Digest:
     family = run.study.family
     results = run.results.set_index("pathway")[["name", "library", "covered_by", *_EVIDENCE]]
     results = results.assign(correlation=pd.Series(run.study.correlations, family.ids))
     # A theme is one contrast's own, and has no evidence in the others.
-    results = results[results["library"] != "themes"]
+    results = results[(results["library"] != "themes") & results.index.isin(calls)]
     passing = results.index[
         (results["q_list"] <= run.study.settings.alpha) | (results["status"] == "enriched")
     ]
