@@ -18,7 +18,7 @@ from scipy.special import ndtr
 
 from arise_core.enrichment.list_test import coexpression_allowance
 from arise_core.enrichment.regulator_result import Regulator, Regulators, RegulatorStatus
-from arise_core.enrichment.strata import gene_strata
+from arise_core.enrichment.strata import SIGNATURE_CUTS, gene_strata
 from arise_core.errors import InputError
 from arise_core.genesets.coexpression import learn_correlations
 from arise_core.genesets.network import Network, NetworkSource, load_network
@@ -35,6 +35,8 @@ MIN_TARGETS = 5
 _SHARE_TAKEN = 0.5
 # The targets of this many are kept even when they are not significant, so that the best can be drawn.
 _ALWAYS_DRAWN = 10
+# The most often reported genes are the best-known targets. A stratum of their own would cost power.
+_SIGNATURE_CUTS = SIGNATURE_CUTS[:-1]
 
 
 def find_regulators(
@@ -58,7 +60,7 @@ def find_regulators(
     listed = table["chosen"].to_numpy(dtype=float)
     test = _Test(
         scores=gene_scores(table, use_fold_change=not allowance) * (signs if signed else listed),
-        strata=gene_strata(genes) if matched else np.zeros(len(table), dtype=np.intp),
+        strata=gene_strata(genes, _SIGNATURE_CUTS) if matched else np.zeros(len(table), dtype=np.intp),
         weights=weights if signed else abs(weights),
         inflation=_inflation(weights, genes, allowance) if allowance else np.ones(len(rows)),
         signed=signed,

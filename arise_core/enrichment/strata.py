@@ -11,18 +11,18 @@ from arise_core.genesets.signatures import signature_counts
 from arise_core.inputs.gene_list import GeneList
 
 # Finer at the top, where the chance of changing rises fastest.
-_SIGNATURE_CUTS = (0.3, 0.5, 0.7, 0.85, 0.95)
+SIGNATURE_CUTS = (0.3, 0.5, 0.7, 0.85, 0.95, 0.985)
 _EXPRESSION_CUTS = (1 / 3, 2 / 3)
 # In a small panel, tiny strata would leave a pathway's genes nothing to be compared with but each other.
 _SMALLEST_STRATUM = 100
 
 
-def gene_strata(genes: GeneList) -> NDArray[np.intp]:
+def gene_strata(genes: GeneList, cuts: tuple[float, ...] = SIGNATURE_CUTS) -> NDArray[np.intp]:
     """A number for each background gene: by how many published signatures hold it, then by expression."""
     table = genes.table
     strata = np.zeros(len(table), dtype=np.intp)
     if genes.species != "other":
-        strata = _bins(signature_counts(genes.background), _SIGNATURE_CUTS)
+        strata = _bins(signature_counts(genes.background), cuts)
     if "expression" in table:
         expression = np.nan_to_num(table["expression"].to_numpy(dtype=float), nan=np.finfo(float).min)
         strata *= len(_EXPRESSION_CUTS) + 1

@@ -54,6 +54,18 @@ def test_genes_that_change_in_most_experiments_are_not_a_pathway():
     assert sum(tally.significant.any() for tally in tallies) <= 1
 
 
+def test_the_most_reported_genes_are_expected_about_as_often_as_they_turn_up():
+    coding = np.array(protein_coding())
+    odds = signature_counts(coding) + 1.0
+    famous = {"Famous": coding[np.argsort(-odds)[:200]].tolist()}
+    seen = expected = 0
+    for seed in range(10):
+        genes = np.random.default_rng(seed).choice(coding, 1500, replace=False, p=odds / odds.sum())
+        row = start(genes.tolist(), famous).run.results.iloc[0]
+        seen, expected = seen + row.side_overlap, expected + row.side_expected
+    assert seen / expected == pytest.approx(1, abs=0.12)
+
+
 def test_a_small_panel_is_not_cut_into_tiny_strata():
     panel = list(protein_coding()[::60])
     sizes = np.bincount(gene_strata(read_genes(panel[:30], background=panel)))
