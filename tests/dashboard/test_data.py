@@ -30,6 +30,7 @@ def test_an_example_is_playing_after_one_click():
     worker = Workspace().open(summary.id)
     assert worker.state == "playing" and summary.source == "Influenza in blood"
     worker.pause()
+    assert set(worker.run.study.family.libraries) == {"hallmark", "reactome", "wikipathways", "gobp"}
 
 
 def test_thresholds_names_and_settings_reach_the_run_and_survive_another_page():

@@ -33,6 +33,7 @@ def _run(example: Example) -> None:
         raise InputError(f"The example cannot be read. Install ARISE again. {found.problem or ''}")
     with st.spinner("Setting up the run…"), heavy_work:
         from arise_core.api import start
+        from arise_core.genesets.library import PATHWAY_LIBRARIES
 
-        loop = start(found.genes)
+        loop = start(found.genes, list(PATHWAY_LIBRARIES))
     session.begin(loop)
